@@ -1,0 +1,94 @@
+/* What C11, C++17 and CUDA spell differently, so that the other headers can say it once.
+ * Throughout Lodge, a name that ends in an underscore is private. */
+#ifndef LODGE_LDG_COMPILER_H
+#define LODGE_LDG_COMPILER_H
+
+#include <assert.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* 1 checks every index and every view's lifetime. The whole program must agree on it. */
+#ifndef LODGE_CHECKED
+#define LODGE_CHECKED 0
+#endif
+
+/* 1 makes this source file device code for the simulated device: it may read device views. */
+#ifndef LODGE_SIMULATE_DEVICE
+#define LODGE_SIMULATE_DEVICE 0
+#endif
+
+/* LODGE_NATIVE begins a function that is written once: device code under nvcc, host code
+ * elsewhere. The `_native_` types of a collection or group follow the same rule. */
+#ifdef __CUDACC__
+#define LODGE_HOST_DEVICE __host__ __device__
+#define LODGE_DEVICE_ __device__
+#define LODGE_NATIVE_IS_DEVICE 1
+#else
+#define LODGE_HOST_DEVICE
+#define LODGE_DEVICE_
+#define LODGE_NATIVE_IS_DEVICE LODGE_SIMULATE_DEVICE
+#endif
+#define LODGE_NATIVE static inline LODGE_DEVICE_ LODGE_MAYBE_UNUSED_
+
+#define LODGE_MAYBE_UNUSED_ __attribute__((unused))
+#define LODGE_JOIN_(left, right) LODGE_JOIN_NOW_(left, right)
+#define LODGE_JOIN_NOW_(left, right) left##right
+
+/* A type's tags, as bits. Every span, view and owner carries them as the length of an array type,
+ * which is the one way to attach a constant to a type in C. */
+enum {
+    LODGE_HOST = 1,
+    LODGE_DEVICE = 2,
+    LODGE_VALUE = 4,
+    LODGE_SEALED = 8,
+    LODGE_REFERENCE = 16,
+    LODGE_CONST_REFERENCE = 32
+};
+#define lodge_tags(object) sizeof(*(object).tags_)
+#define lodge_has_tag(object, tags) ((lodge_tags(object) & (size_t)(tags)) != 0)
+
+/* A static assertion that is an expression. */
+#define LODGE_REQUIRE_(condition, message) __extension__({ static_assert(condition, message); })
+
+/* LODGE_SAME_TYPE_   whether two expressions have one type, qualifiers aside
+ * LODGE_MAKE_        a `Type` from its members
+ * LODGE_TEMPORARY_   the address of a copy of a value, good until the statement ends
+ * LODGE_RESULT_      a `Type` filled by `function(&result, ...)`, which returns that address */
+#ifdef __cplusplus
+#include <type_traits>
+
+// A type reaches these as a null pointer, because one that is spelled with a statement expression
+// may not be a template argument.
+namespace lodge::detail {
+template <class Left, class Right> std::is_same<Left, Right> same_type(const Left &, const Right &);
+
+template <class T> struct box {
+    using type = std::remove_const_t<T>;
+    type value;
+    LODGE_HOST_DEVICE type *address() { return &value; }
+};
+template <class T> LODGE_HOST_DEVICE constexpr auto made(T *, typename box<T>::type value) {
+    return value;
+}
+template <class T> LODGE_HOST_DEVICE box<T> boxed(T *, typename box<T>::type value) {
+    return {value};
+}
+} // namespace lodge::detail
+
+#define LODGE_SAME_TYPE_(left, right) decltype(::lodge::detail::same_type(left, right))::value
+#define LODGE_MAKE_(Type, ...) ::lodge::detail::made((Type *)nullptr, {__VA_ARGS__})
+#define LODGE_TEMPORARY_(Type, ...) ::lodge::detail::boxed((Type *)nullptr, __VA_ARGS__).address()
+#define LODGE_RESULT_(Type, function, ...) \
+    LODGE_MAKE_(Type, *(Type *)function(LODGE_TEMPORARY_(Type, {}), __VA_ARGS__))
+#else
+#define LODGE_SAME_TYPE_(left, right) \
+    __builtin_types_compatible_p(__typeof__(left), __typeof__(right))
+#define LODGE_MAKE_(Type, ...) ((Type){__VA_ARGS__})
+#define LODGE_TEMPORARY_(Type, ...) ((Type[1]){__VA_ARGS__})
+/* The statement expression lets the caller ignore the result without a warning. */
+#define LODGE_RESULT_(Type, function, ...) \
+    __extension__({ *(Type *)function(&(Type){0}, __VA_ARGS__); })
+#endif
+
+#endif

@@ -1,0 +1,33 @@
+/* Which types can be elements, and how wide a load of one is. */
+#ifndef LODGE_LDG_ELEMENT_H
+#define LODGE_LDG_ELEMENT_H
+
+#include "compiler.h"
+
+/* The largest power of two, up to 16, that divides `size`. Every element of an array that starts
+ * on such a boundary lies on one too, so the width holds for any sub-span. */
+#define LODGE_LOAD_WIDTH(size) ((size) % 16 == 0 ? (size_t)16 : (size) & (0 - (size_t)(size)))
+
+/* Whether the bytes of a `Type` mean the same on the host and on a device. */
+#ifdef __cplusplus
+namespace lodge {
+template <class T>
+inline constexpr bool is_element =
+    std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !std::is_member_pointer_v<T> &&
+    !std::is_reference_v<T> && !std::is_array_v<T> && !std::is_volatile_v<T> &&
+    !std::is_same_v<std::remove_cv_t<T>, long double>;
+} // namespace lodge
+#define LODGE_IS_ELEMENT(Type) (::lodge::is_element<Type>)
+#else
+/* GCC and Clang give type class 5 to pointers, and to arrays, which decay. */
+#define LODGE_IS_ELEMENT(Type)                               \
+    (__builtin_classify_type(*(__typeof__(Type) *)0) != 5 && \
+     !__builtin_types_compatible_p(Type, long double) &&     \
+     !__builtin_types_compatible_p(__typeof__(Type) *, volatile __typeof__(Type) *))
+#endif
+
+#define LODGE_ELEMENT_RULE_                                                          \
+    "cannot be an element: no pointers, volatile, long double or classes with copy " \
+    "constructors; wrap an array with LODGE_ARRAY"
+
+#endif

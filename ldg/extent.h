@@ -1,0 +1,202 @@
+/* The untyped inside of every span and view: an address, a count and, in a checked build, what is
+ * needed to name a mistake. The typed macros and templates all come down to these functions. */
+#ifndef LODGE_LDG_EXTENT_H
+#define LODGE_LDG_EXTENT_H
+
+#include "element.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct lodge_extent {
+    void *data;
+    size_t size; /* items */
+#if LODGE_CHECKED
+    const unsigned char *witness; /* a lodge_expiry in the data's memory space, or null */
+    bool on_device;
+    char name[39]; /* held by value, because a kernel cannot follow a host pointer */
+#endif
+} lodge_extent;
+
+/* What a witness says of the views that point to it. */
+typedef enum lodge_expiry {
+    LODGE_STILL_VALID,
+    LODGE_EXPIRED_BY_ARENA,
+    LODGE_EXPIRED_BY_RESIZE,
+    LODGE_EXPIRED_BY_SEAL,
+    LODGE_EXPIRED_BY_SYNC,
+    LODGE_EXPIRED_BY_FREE
+} lodge_expiry;
+
+/* A run of items, whatever the width of their ids. */
+typedef struct lodge_bounds {
+    size_t first, count;
+} lodge_bounds;
+
+/* The caller's place in the source. */
+typedef struct lodge_site {
+    const char *file;
+    int line;
+} lodge_site;
+
+#define LODGE_INLINE_ static inline LODGE_HOST_DEVICE LODGE_MAYBE_UNUSED_
+
+LODGE_INLINE_ lodge_site lodge_site_at(const char *file, int line) {
+    lodge_site site = {file, line};
+    return site;
+}
+#define LODGE_HERE lodge_site_at(__FILE__, __LINE__)
+
+/* Reports a broken precondition and stops the program, or the kernel. On a device it ends in an
+ * assertion rather than a trap, because that flushes the message. */
+#ifdef __CUDA_ARCH__
+#define LODGE_STOP(site, format, ...)                                                         \
+    (printf("%s:%d: lodge: " format " in block (%u,%u,%u), thread (%u,%u,%u)\n", (site).file, \
+            (site).line, __VA_ARGS__, blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x,        \
+            threadIdx.y, threadIdx.z),                                                        \
+     __assert_fail("a Lodge check", (site).file, (unsigned)(site).line, "kernel"))
+#else
+#define LODGE_STOP(site, format, ...)                                                            \
+    ((void)fprintf(stderr, "%s:%d: lodge: " format "\n", (site).file, (site).line, __VA_ARGS__), \
+     abort())
+#endif
+
+#if LODGE_CHECKED
+LODGE_INLINE_ const char *lodge_expiry_text_(unsigned char expiry) {
+    switch (expiry) {
+    case LODGE_EXPIRED_BY_ARENA:
+        return "its arena was reset";
+    case LODGE_EXPIRED_BY_RESIZE:
+        return "its collection grew or was resized";
+    case LODGE_EXPIRED_BY_SEAL:
+        return "its group was sealed or reopened";
+    case LODGE_EXPIRED_BY_SYNC:
+        return "its edit ended";
+    default:
+        return "its owner was freed";
+    }
+}
+
+LODGE_INLINE_ void lodge_extent_check_alive(const lodge_extent *extent, lodge_site site) {
+    if (extent->witness && *extent->witness != LODGE_STILL_VALID)
+        LODGE_STOP(site, "%s: view used after %s", extent->name,
+                   lodge_expiry_text_(*extent->witness));
+}
+
+/* The host may slice a device view without reading it, and then cannot reach its witness. */
+LODGE_INLINE_ void lodge_extent_check_if_reachable(const lodge_extent *extent, lodge_site site) {
+#ifndef __CUDA_ARCH__
+    if (extent->on_device)
+        return;
+#endif
+    lodge_extent_check_alive(extent, site);
+}
+
+LODGE_INLINE_ void lodge_extent_check_index(const lodge_extent *extent, size_t index,
+                                            lodge_site site) {
+    lodge_extent_check_alive(extent, site);
+    if (index >= extent->size)
+        LODGE_STOP(site, "%s: %s %llu is out of bounds (size %llu)", extent->name,
+                   index == UINT32_MAX || index == SIZE_MAX ? "null id" : "index",
+                   (unsigned long long)index, (unsigned long long)extent->size);
+}
+
+LODGE_INLINE_ void lodge_extent_check_bounds(const lodge_extent *extent, size_t first, size_t count,
+                                             lodge_site site) {
+    lodge_extent_check_if_reachable(extent, site);
+    if (first > extent->size || count > extent->size - first)
+        LODGE_STOP(site, "%s: range %llu..%llu is out of bounds (size %llu)", extent->name,
+                   (unsigned long long)first, (unsigned long long)(first + count),
+                   (unsigned long long)extent->size);
+}
+#else
+#define lodge_extent_check_alive(extent, site) ((void)(extent), (void)(site))
+#define lodge_extent_check_if_reachable(extent, site) ((void)(extent), (void)(site))
+#define lodge_extent_check_index(extent, index, site) ((void)(extent), (void)(index), (void)(site))
+#define lodge_extent_check_bounds(extent, first, count, site) \
+    ((void)(extent), (void)(first), (void)(count), (void)(site))
+#endif
+
+/* C leaves even `NULL + 0` undefined, and an empty span may be null. Compilers drop the test. */
+LODGE_INLINE_ void *lodge_offset_(void *data, size_t bytes) {
+#ifndef __cplusplus
+    if (bytes == 0)
+        return data;
+#endif
+    return (char *)data + bytes;
+}
+
+LODGE_INLINE_ void *lodge_extent_item(const lodge_extent *extent, size_t index, size_t item_size,
+                                      lodge_site site) {
+    lodge_extent_check_index(extent, index, site);
+    return (char *)extent->data + index * item_size;
+}
+
+LODGE_INLINE_ void *lodge_extent_last(const lodge_extent *extent, size_t item_size,
+                                      lodge_site site) {
+    return lodge_extent_item(extent, extent->size ? extent->size - 1 : 0, item_size, site);
+}
+
+LODGE_INLINE_ void *lodge_extent_begin(const lodge_extent *extent, lodge_site site) {
+    lodge_extent_check_if_reachable(extent, site);
+    return extent->data;
+}
+
+LODGE_INLINE_ void *lodge_extent_end(const lodge_extent *extent, size_t item_size) {
+    return lodge_offset_(extent->data, extent->size * item_size);
+}
+
+LODGE_INLINE_ lodge_extent lodge_extent_slice(const lodge_extent *extent, lodge_bounds bounds,
+                                              size_t item_size, lodge_site site) {
+    lodge_extent_check_bounds(extent, bounds.first, bounds.count, site);
+    lodge_extent slice = *extent;
+    slice.data = lodge_offset_(extent->data, bounds.first * item_size);
+    slice.size = bounds.count;
+    return slice;
+}
+
+/* Why a pointer cannot become a span. */
+typedef enum lodge_refusal {
+    LODGE_ACCEPTED,
+    LODGE_REFUSED_NULL,
+    LODGE_REFUSED_MISALIGNED, /* not on a multiple of LODGE_LOAD_WIDTH(sizeof item) */
+    LODGE_REFUSED_NOT_GLOBAL  /* shared, constant or local memory */
+} lodge_refusal;
+
+/* A static string that explains `refusal`. */
+LODGE_INLINE_ const char *lodge_refusal_text(lodge_refusal refusal) {
+    switch (refusal) {
+    case LODGE_ACCEPTED:
+        return "accepted";
+    case LODGE_REFUSED_NULL:
+        return "the pointer is null";
+    case LODGE_REFUSED_MISALIGNED:
+        return "the pointer is not aligned to the element's load width";
+    default:
+        return "the pointer is not to global memory";
+    }
+}
+
+/* The one door for a user's pointer. `extent` borrows `data`, or is left alone if refused. */
+LODGE_INLINE_ lodge_refusal lodge_extent_over(lodge_extent *extent, const void *data, size_t size,
+                                              size_t item_size) {
+    if (size != 0 && !data)
+        return LODGE_REFUSED_NULL;
+    if ((uintptr_t)data % LODGE_LOAD_WIDTH(item_size) != 0)
+        return LODGE_REFUSED_MISALIGNED;
+#ifdef __CUDA_ARCH__
+    if (size != 0 && !__isGlobal(data))
+        return LODGE_REFUSED_NOT_GLOBAL;
+#endif
+    extent->data = (void *)data;
+    extent->size = size;
+#if LODGE_CHECKED
+    extent->witness = NULL;
+    extent->on_device = false;
+    memcpy(extent->name, "borrowed span", sizeof "borrowed span");
+#endif
+    return LODGE_ACCEPTED;
+}
+
+#endif

@@ -1,0 +1,155 @@
+// Read-only loads of any element, and the access policies that spans and iterators read through.
+#ifndef LODGE_LDG_LOAD_HPP
+#define LODGE_LDG_LOAD_HPP
+
+#include "extent.h"
+
+namespace lodge {
+
+template <class T> inline constexpr size_t load_width = LODGE_LOAD_WIDTH(sizeof(T));
+
+// What a load returns. A class is const so that `view[id] = x` cannot compile and do nothing.
+template <class T>
+using loaded = std::conditional_t<std::is_scalar_v<T>, std::remove_const_t<T>, const T>;
+
+namespace detail {
+
+#ifdef __CUDACC__
+template <size_t Width> struct word_of;
+template <> struct word_of<1> { using type = unsigned char; };
+template <> struct word_of<2> { using type = unsigned short; };
+template <> struct word_of<4> { using type = unsigned int; };
+template <> struct word_of<8> { using type = unsigned long long; };
+template <> struct word_of<16> { using type = uint4; };
+
+// Room for a T that need not have a default constructor.
+template <class T> union uninitialized {
+    __device__ uninitialized() {}
+    T value;
+};
+#endif
+
+// `address` must be a multiple of Width.
+template <size_t Width, class T> LODGE_HOST_DEVICE inline T load_words(const T *address) {
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_floating_point_v<T>) {
+        return __ldg(address);
+    } else {
+        using word = typename word_of<Width>::type;
+        word words[sizeof(T) / Width];
+#pragma unroll
+        for (size_t index = 0; index < sizeof(T) / Width; ++index)
+            words[index] = __ldg(reinterpret_cast<const word *>(address) + index);
+        uninitialized<T> result;
+        memcpy(static_cast<void *>(&result.value), words, sizeof(T));
+        return result.value;
+    }
+#else
+    return *address;
+#endif
+}
+
+// Tries each width from the widest down. `low_bits` is a multiple only of powers of two that the
+// address is a multiple of; where the compiler can work it out, only one branch is left.
+template <size_t Width, class T>
+LODGE_HOST_DEVICE inline T load_widest(const T *address, size_t low_bits) {
+    if constexpr (Width > alignof(T)) {
+        if (low_bits % Width != 0)
+            return load_widest<Width / 2>(address, low_bits);
+    }
+    return load_words<Width>(address);
+}
+
+} // namespace detail
+
+// Reads `*address`: through `ld.global.nc` on a device, as wide as the address allows, and plainly
+// on the host. Nothing may write the value while the kernel runs.
+template <class T> LODGE_HOST_DEVICE inline loaded<T> ldg(T *address) {
+    static_assert(std::is_const_v<T>, "an ldg load needs a pointer to const");
+    static_assert(is_element<T>, "this type " LODGE_ELEMENT_RULE_);
+#if LODGE_CHECKED && defined(__CUDA_ARCH__)
+    if (!__isGlobal(address))
+        LODGE_STOP(LODGE_HERE, "ldg: %s", lodge_refusal_text(LODGE_REFUSED_NOT_GLOBAL));
+#endif
+    return detail::load_widest<load_width<T>>(address, reinterpret_cast<uintptr_t>(address));
+}
+
+// A member of a span's item, with what its offset says of its alignment.
+template <class T> struct part {
+    T *address;
+    size_t low_bits;
+};
+
+template <class Item, class T> LODGE_HOST_DEVICE part<T> part_of(Item *item, T *member) {
+    const auto offset =
+        reinterpret_cast<const char *>(member) - reinterpret_cast<const char *>(item);
+    return {member, static_cast<size_t>(offset) | load_width<Item>};
+}
+
+// An access policy says where memory may be read (`spaces`), what a read gives (`reference`), and
+// how to read a whole item, aligned to its load width (`load`), or a part of one (`load_member`).
+template <unsigned Spaces> struct plain_access {
+    static constexpr unsigned spaces = Spaces;
+    template <class T> using reference = T &;
+    template <class T> LODGE_HOST_DEVICE static T &load(T *item) {
+        // Saying what every span guarantees makes plain accesses wide too.
+        return *static_cast<T *>(__builtin_assume_aligned(item, load_width<T>));
+    }
+    template <class T> LODGE_HOST_DEVICE static T &load_member(part<T> member) {
+        return *member.address;
+    }
+};
+
+template <unsigned Spaces> struct ldg_access {
+    static constexpr unsigned spaces = Spaces;
+    template <class T> using reference = loaded<T>;
+    template <class T> LODGE_HOST_DEVICE static loaded<T> load(const T *item) {
+        return detail::load_words<load_width<T>>(item);
+    }
+    template <class T> LODGE_HOST_DEVICE static loaded<T> load_member(part<const T> member) {
+        return detail::load_widest<load_width<T>>(member.address, member.low_bits);
+    }
+};
+
+namespace detail {
+template <class Access, unsigned Spaces>
+using if_spaces = std::enable_if_t<Access::spaces == Spaces, int>;
+
+template <class Span> typename Span::access access_in(const Span &);
+
+// A template, so that the assertion is judged only where device memory is read.
+template <class Access> struct device_is_readable {
+    static_assert(LODGE_NATIVE_IS_DEVICE || Access::spaces != LODGE_DEVICE,
+                  "device memory cannot be read in host code");
+};
+} // namespace detail
+
+} // namespace lodge
+
+// nvcc lets a __host__ __device__ template call a device function on the host, where the call then
+// exits the program. This has the host compiler refuse any such call that it has to emit.
+#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
+#define LODGE_NEVER_ON_HOST_ \
+    __attribute__((error("device memory cannot be read in host code"), noinline))
+#else
+#define LODGE_NEVER_ON_HOST_
+#endif
+
+// Defines a member function that reads memory, in a class with an `access` policy. nvcc judges a
+// call by the callee's own annotation, which cannot depend on a template argument, so there is one
+// overload for each answer to "where may this be read?".
+#define LODGE_READER(signature, ...)                                                             \
+    template <class A = access, ::lodge::detail::if_spaces<A, LODGE_HOST> = 0> signature const { \
+        __VA_ARGS__                                                                              \
+    }                                                                                            \
+    template <class A = access, ::lodge::detail::if_spaces<A, LODGE_DEVICE> = 0>                 \
+    LODGE_NEVER_ON_HOST_ LODGE_DEVICE_ signature const {                                         \
+        (void)sizeof(::lodge::detail::device_is_readable<A>);                                    \
+        __VA_ARGS__                                                                              \
+    }                                                                                            \
+    template <class A = access, ::lodge::detail::if_spaces<A, LODGE_HOST | LODGE_DEVICE> = 0>    \
+    LODGE_HOST_DEVICE signature const {                                                          \
+        __VA_ARGS__                                                                              \
+    }
+
+#endif

@@ -1,0 +1,40 @@
+/* Binary search over a sorted span, on the host or a device. Each macro gives an index from 0 to
+ * the span's size, and evaluates its arguments once.
+ *
+ *     lodge_lower_bound(span, value)               the first item that is not less than `value`
+ *     lodge_upper_bound(span, value)               the first item that is greater
+ *     lodge_lower_bound_by(span, member, value)    the same by one member, which alone is loaded
+ *     lodge_upper_bound_by(span, member, value)
+ */
+#ifndef LODGE_LDG_SEARCH_H
+#define LODGE_LDG_SEARCH_H
+
+#include "span.h"
+
+#define lodge_lower_bound(span, value) LODGE_BOUND_(span, value, LODGE_PROBE_ < lodge_wanted_)
+#define lodge_upper_bound(span, value) LODGE_BOUND_(span, value, !(lodge_wanted_ < LODGE_PROBE_))
+#define lodge_lower_bound_by(span, member, value) \
+    LODGE_BOUND_(span, value, LODGE_PROBE_MEMBER_(member) < lodge_wanted_)
+#define lodge_upper_bound_by(span, member, value) \
+    LODGE_BOUND_(span, value, !(lodge_wanted_ < LODGE_PROBE_MEMBER_(member)))
+
+#define LODGE_PROBE_ lodge_nth(lodge_sorted_, lodge_middle_)
+#define LODGE_PROBE_MEMBER_(member) lodge_nth_member(lodge_sorted_, lodge_middle_, member)
+
+/* A statement expression, because a member's name cannot be passed to a function. */
+#define LODGE_BOUND_(span, value, lies_before)                           \
+    __extension__({                                                      \
+        const __typeof__(value) lodge_wanted_ = (value);                 \
+        const __typeof__(span) lodge_sorted_ = (span);                   \
+        size_t lodge_low_ = 0, lodge_high_ = lodge_size(lodge_sorted_);  \
+        while (lodge_low_ < lodge_high_) {                               \
+            const size_t lodge_middle_ = (lodge_low_ + lodge_high_) / 2; \
+            if (lies_before)                                             \
+                lodge_low_ = lodge_middle_ + 1;                          \
+            else                                                         \
+                lodge_high_ = lodge_middle_;                             \
+        }                                                                \
+        lodge_low_;                                                      \
+    })
+
+#endif

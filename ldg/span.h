@@ -1,0 +1,146 @@
+/* Loads, spans and iterators, in one spelling for C, C++ and device code.
+ *
+ *     LODGE_LDG_SPAN(Floats, const float);
+ *
+ *     Floats floats;
+ *     if (lodge_span_over(&floats, pointer_to_const, count) == LODGE_ACCEPTED)
+ *         lodge_for_each (at, floats)
+ *             sum += lodge_get(at);
+ *
+ * Spans and iterators borrow: they are valid while their items are. Nothing here allocates or
+ * blocks, and every macro evaluates each argument once.
+ *
+ *     lodge_ldg(pointer)                      read-only load through a pointer to const
+ *     lodge_size(span), lodge_data(span)      item count and raw pointer; of views and owners too
+ *     lodge_nth(span, index)                  an item; assignable if the span is writable
+ *     lodge_nth_member(span, index, member)   one member, such as `box.low[axis]`, and no more
+ *     lodge_front(span), lodge_back(span)
+ *     lodge_subspan(span, first, count)
+ *     lodge_begin(span), lodge_end(span)      iterators of one type
+ *     lodge_get(iterator)                     the item
+ *     lodge_advance(iterator, offset)         a moved copy
+ *     lodge_distance(from, to)
+ *     lodge_compare(left, <, right)           with any of == != < <= > >=
+ */
+#ifndef LODGE_LDG_SPAN_H
+#define LODGE_LDG_SPAN_H
+
+#include "extent.h"
+
+/* `extent_` is an array of one in a view and a pointer in an owner, so `->` reaches both. */
+#define lodge_size(span) ((size_t)(span).extent_->size)
+#define lodge_data(span) ((__typeof__((span).item_))(span).extent_->data)
+#define LODGE_ITEM_SIZE_(span) sizeof(*(span).item_)
+
+/* Points `*span` at the caller's items, and returns a lodge_refusal: a refused span is unchanged.
+ */
+#define lodge_span_over(span, items, count)                                           \
+    (LODGE_REQUIRE_(LODGE_SAME_TYPE_((items) + 0, (span)->item_),                     \
+                    "an ldg span needs a pointer to const elements of its own type"), \
+     lodge_extent_over((span)->extent_, items, count, LODGE_ITEM_SIZE_(*(span))))
+
+#define lodge_compare(left, comparison, right) \
+    (LODGE_RELATED_(left, right), (left).address_ comparison(right).address_)
+#define lodge_distance(from, to) (LODGE_RELATED_(from, to), (to).address_ - (from).address_)
+#define LODGE_RELATED_(left, right) \
+    LODGE_REQUIRE_(LODGE_SAME_TYPE_(left, right), "these iterators are unrelated")
+
+/* Declares the iterator `name` and walks it over `span`. The outer loop runs once: it is there to
+ * hold the span, so that `span` is evaluated once and `break` still works. */
+#define lodge_for_each(name, span)                                                            \
+    for (__typeof__(span) name##_span_ = (span), *name##_once_ = &name##_span_; name##_once_; \
+         name##_once_ = NULL)                                                                 \
+        for (LODGE_ITERATOR_OF_(name##_span_) name = lodge_begin(name##_span_);               \
+             (name).address_ != lodge_end(name##_span_).address_; ++(name).address_)
+
+#ifdef __cplusplus
+#include "span.hpp"
+
+/* Declares `Name`, an ldg span of `Type`, which must be const, and `Name_iterator`. */
+#define LODGE_LDG_SPAN(Name, Type)                                                      \
+    static_assert(sizeof(::lodge::ldg_span<Type>) != 0, "instantiated for its checks"); \
+    typedef ::lodge::span<Type, ::lodge::ldg_access<LODGE_HOST | LODGE_DEVICE>,         \
+                          struct Name##_brand_>                                         \
+        Name;                                                                           \
+    typedef Name::iterator Name##_iterator
+
+#define LODGE_ITERATOR_OF_(span) decltype((span).end())
+#define lodge_ldg(pointer) ::lodge::ldg(pointer)
+#define lodge_nth(span, index) ((span)[index])
+#define lodge_nth_member(span, index, member) \
+    LODGE_LOAD_MEMBER_(span, index, member, LODGE_JOIN_(lodge_item_, __COUNTER__))
+/* The counter keeps one use from shadowing another that is in its arguments. */
+#define LODGE_LOAD_MEMBER_(span, index, member, item)                        \
+    (decltype(::lodge::detail::access_in(span))::load_member(__extension__({ \
+        auto *const item = (span).address_(index);                           \
+        ::lodge::part_of(item, &item->member);                               \
+    })))
+#define lodge_front(span) ((span).front())
+#define lodge_back(span) ((span).back())
+#define lodge_subspan(span, first, count) ((span).subspan(first, count))
+#define lodge_begin(span) ((span).begin())
+#define lodge_end(span) ((span).end())
+#define lodge_get(iterator) (*(iterator))
+#define lodge_advance(iterator, offset) ((iterator) + (offset))
+
+#else
+
+#define LODGE_LDG_SPAN(Name, Type)                                                          \
+    static_assert(LODGE_IS_ELEMENT(Type), #Type " " LODGE_ELEMENT_RULE_);                   \
+    static_assert(LODGE_IS_CONST_(Type), "an ldg span needs const elements");               \
+    typedef LODGE_ITERATOR_STRUCT_(Name##_iterator, Type, LODGE_ANYWHERE_) Name##_iterator; \
+    typedef LODGE_SPAN_STRUCT_(Name, Name##_iterator, Type, LODGE_ANYWHERE_) Name
+#define LODGE_ANYWHERE_ (LODGE_HOST | LODGE_DEVICE | LODGE_CONST_REFERENCE)
+#define LODGE_IS_CONST_(Type) \
+    __builtin_types_compatible_p(__typeof__(Type) *, const __typeof__(Type) *)
+
+/* Only the first member of each union is ever read. The others carry types for `__typeof__` and
+ * `sizeof`, which is how one macro serves every span with no list of the user's types. */
+#define LODGE_ITERATOR_STRUCT_(Name, Item, tags) \
+    struct Name {                                \
+        union {                                  \
+            Item *address_;                      \
+            char (*tags_)[tags];                 \
+        };                                       \
+    }
+#define LODGE_SPAN_STRUCT_(Name, Iterator, Item, tags) \
+    struct Name {                                      \
+        union {                                        \
+            lodge_extent extent_[1];                   \
+            Item *item_;                               \
+            char (*tags_)[tags];                       \
+            Iterator *iterator_;                       \
+        };                                             \
+    }
+
+#define LODGE_READABLE_(object)                                                \
+    LODGE_REQUIRE_(LODGE_SIMULATE_DEVICE || lodge_has_tag(object, LODGE_HOST), \
+                   "device memory cannot be read in host code")
+#define LODGE_READ_(span, address) (*(LODGE_READABLE_(span), (__typeof__((span).item_))(address)))
+#define LODGE_ITERATOR_OF_(span) __typeof__(*(span).iterator_)
+
+#define lodge_ldg(pointer)                                                                       \
+    (LODGE_REQUIRE_(LODGE_IS_CONST_(*(pointer)), "an ldg load needs a pointer to const"),        \
+     LODGE_REQUIRE_(LODGE_IS_ELEMENT(__typeof__(*(pointer))), "this type " LODGE_ELEMENT_RULE_), \
+     *(pointer))
+#define lodge_nth(span, index) \
+    LODGE_READ_(span, lodge_extent_item((span).extent_, index, LODGE_ITEM_SIZE_(span), LODGE_HERE))
+#define lodge_nth_member(span, index, member) (lodge_nth(span, index).member)
+#define lodge_front(span) lodge_nth(span, 0)
+#define lodge_back(span) \
+    LODGE_READ_(span, lodge_extent_last((span).extent_, LODGE_ITEM_SIZE_(span), LODGE_HERE))
+#define lodge_subspan(span, first, count)                                            \
+    ((__typeof__(span)){                                                             \
+        .extent_ = {lodge_extent_slice((span).extent_, (lodge_bounds){first, count}, \
+                                       LODGE_ITEM_SIZE_(span), LODGE_HERE)}})
+#define lodge_begin(span) \
+    ((LODGE_ITERATOR_OF_(span)){.address_ = lodge_extent_begin((span).extent_, LODGE_HERE)})
+#define lodge_end(span)                     \
+    ((LODGE_ITERATOR_OF_(span)){.address_ = \
+                                    lodge_extent_end((span).extent_, LODGE_ITEM_SIZE_(span))})
+#define lodge_get(iterator) (*(LODGE_READABLE_(iterator), (iterator).address_))
+#define lodge_advance(iterator, offset) \
+    ((__typeof__(iterator)){.address_ = (iterator).address_ + (offset)})
+
+#endif
+#endif

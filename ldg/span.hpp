@@ -1,0 +1,114 @@
+// A run of items, read through an access policy. It borrows, and is laid out as in C.
+//
+//     lodge::ldg_span energies(pointer_to_const, count);
+//     for (float energy : energies.subspan(2, 3)) ...
+#ifndef LODGE_LDG_SPAN_HPP
+#define LODGE_LDG_SPAN_HPP
+
+#include "iterator.hpp"
+
+#if __cplusplus >= 202002L
+#include <ranges>
+#endif
+
+// The caller's place, as a default argument.
+#define LODGE_CALLER lodge_site_at(__builtin_FILE(), __builtin_LINE())
+
+namespace lodge {
+
+// An argument that remembers where it was written, since `operator[]` takes only one.
+template <class T> struct located {
+    T value;
+    lodge_site site;
+
+    template <class From, std::enable_if_t<std::is_convertible_v<From, T>, int> = 0>
+    LODGE_HOST_DEVICE located(From from, lodge_site caller = LODGE_CALLER)
+        : value(static_cast<T>(from)), site(caller) {}
+};
+
+template <class T, class Access, class Brand = void> struct span {
+    static_assert(is_element<T>, "this type " LODGE_ELEMENT_RULE_);
+
+    using access = Access;
+    using element_type = T;
+    using value_type = std::remove_const_t<T>;
+    using size_type = size_t;
+    using iterator = lodge::iterator<T, Access, Brand>;
+    using reference = typename iterator::reference;
+
+    lodge_extent extent_[1];
+
+    // Never defined: the macros that C shares read types from them.
+    static T *item_;
+    static char (
+        *tags_)[Access::spaces | (std::is_const_v<T> ? LODGE_CONST_REFERENCE : LODGE_REFERENCE)];
+
+    LODGE_HOST_DEVICE size_t size() const { return extent_->size; }
+    LODGE_HOST_DEVICE bool empty() const { return size() == 0; }
+    LODGE_HOST_DEVICE T *data() const { return static_cast<T *>(extent_->data); }
+    LODGE_HOST_DEVICE iterator end() const { return {data() + size()}; }
+    LODGE_HOST_DEVICE iterator begin(lodge_site caller = LODGE_CALLER) const {
+        return {static_cast<T *>(lodge_extent_begin(extent_, caller))};
+    }
+
+    LODGE_HOST_DEVICE span subspan(size_t first, size_t count,
+                                   lodge_site caller = LODGE_CALLER) const {
+        return {{lodge_extent_slice(extent_, {first, count}, sizeof(T), caller)}};
+    }
+    LODGE_HOST_DEVICE span subspan(located<size_t> first) const {
+        return subspan(first.value, size() - first.value, first.site);
+    }
+
+    LODGE_READER(reference operator[](located<size_t> index), return Access::load(item(index));)
+    LODGE_READER(reference front(lodge_site caller = LODGE_CALLER),
+                 return Access::load(item({0, caller}));)
+    LODGE_READER(reference back(lodge_site caller = LODGE_CALLER),
+                 return Access::load(item({size() - 1, caller}));)
+    LODGE_READER(T *address_(located<size_t> index), return item(index);)
+
+private:
+    LODGE_HOST_DEVICE T *item(located<size_t> index) const {
+        lodge_extent_check_index(extent_, index.value, index.site);
+        return data() + index.value;
+    }
+};
+
+// An ldg span over the caller's own memory, host or device. A collection's ldg spans convert to it.
+template <class T> struct ldg_span : span<T, ldg_access<LODGE_HOST | LODGE_DEVICE>> {
+    static_assert(std::is_const_v<T>, "an ldg span needs const elements");
+
+    ldg_span() = default;
+
+    // Stops the program, in any build, at a pointer that `lodge_span_over` would refuse.
+    template <class Pointee>
+    LODGE_HOST_DEVICE ldg_span(Pointee *items, size_t count, lodge_site caller = LODGE_CALLER) {
+        static_assert(std::is_same_v<Pointee, T>, "an ldg span needs a pointer to const elements");
+        const lodge_refusal refusal = lodge_extent_over(this->extent_, items, count, sizeof(T));
+        if (refusal != LODGE_ACCEPTED)
+            LODGE_STOP(caller, "cannot make an ldg span: %s", lodge_refusal_text(refusal));
+    }
+
+    template <unsigned Spaces, class Brand>
+    LODGE_HOST_DEVICE ldg_span(const span<T, ldg_access<Spaces>, Brand> &other) {
+        this->extent_[0] = other.extent_[0];
+    }
+};
+
+template <class T> ldg_span(T *, size_t) -> ldg_span<T>;
+template <class T, class Access, class Brand> ldg_span(span<T, Access, Brand>) -> ldg_span<T>;
+
+template <class T> using ldg_iterator = typename ldg_span<T>::iterator;
+
+} // namespace lodge
+
+#if __cplusplus >= 202002L
+template <class T, class Access, class Brand>
+inline constexpr bool std::ranges::enable_borrowed_range<lodge::span<T, Access, Brand>> = true;
+template <class T, class Access, class Brand>
+inline constexpr bool std::ranges::enable_view<lodge::span<T, Access, Brand>> = true;
+template <class T>
+inline constexpr bool std::ranges::enable_borrowed_range<lodge::ldg_span<T>> = true;
+template <class T> inline constexpr bool std::ranges::enable_view<lodge::ldg_span<T>> = true;
+#endif
+
+#endif
