@@ -1,0 +1,83 @@
+/* A growing bump arena over any backend.
+ *
+ *     lodge_arena arena = lodge_arena_create(NULL);
+ *     double *energies = lodge_arena_new(&arena, double, 1000);
+ *     if (!energies)
+ *         puts(arena.status.message);
+ *     lodge_arena_destroy(&arena);
+ *
+ * It keeps no header inside its chunks, so they can be device memory. One thread at a time may use
+ * an arena. No call blocks, unless the backend's allocation does. */
+#ifndef LODGE_ARENA_ARENA_H
+#define LODGE_ARENA_ARENA_H
+
+#include "memory.h"
+
+LODGE_BEGIN_C
+
+typedef struct lodge_arena_options {
+    lodge_stream stream; /* where chunks come from; zero is the default host backend */
+    size_t budget;       /* the most bytes to hold from the backend; 0 is no limit */
+    size_t chunk_bytes;  /* the first chunk's size; 0 is 64 KiB. Later chunks double. */
+} lodge_arena_options;
+
+typedef struct lodge_arena {
+    uintptr_t cursor_, limit_;
+    struct lodge_chunk *chunk_, *spare_chunks_;
+    struct lodge_watch *watches_;
+    size_t reserved_, peak_;
+    lodge_arena_options options_;
+    lodge_status status; /* why the latest failed allocation failed */
+} lodge_arena;
+
+/* A position to rewind to. */
+typedef struct lodge_arena_mark {
+    size_t used_;
+} lodge_arena_mark;
+
+typedef struct lodge_arena_statistics {
+    size_t used, peak; /* bytes handed out, with padding and the unused ends of full chunks */
+    size_t reserved;   /* bytes held from the backend */
+    size_t chunks;
+} lodge_arena_statistics;
+
+/* An empty arena; `options` may be null. It allocates nothing yet. The caller destroys it. */
+LODGE_API lodge_arena lodge_arena_create(const lodge_arena_options *options);
+
+/* Releases every chunk, which invalidates every allocation, and zeroes the arena. */
+LODGE_API void lodge_arena_destroy(lodge_arena *arena);
+
+/* Uninitialised bytes that the arena owns; `alignment` is any power of two. On failure: null, with
+ * the cause in `arena->status` and the arena otherwise unchanged. */
+static inline void *lodge_arena_allocate(lodge_arena *arena, size_t bytes, size_t alignment);
+
+/* The same for `count` items, refusing a product that wraps. */
+LODGE_API void *lodge_arena_allocate_array(lodge_arena *arena, size_t count, size_t item_size,
+                                           size_t alignment);
+#define lodge_arena_new(arena, Type, count) \
+    ((Type *)lodge_arena_allocate_array(arena, count, sizeof(Type), __alignof__(Type)))
+
+/* Rewinding invalidates the allocations and marks made since `mark`; resetting invalidates all of
+ * them. Both keep the chunks for reuse. */
+LODGE_API lodge_arena_mark lodge_arena_save(const lodge_arena *arena);
+LODGE_API void lodge_arena_rewind(lodge_arena *arena, lodge_arena_mark mark);
+LODGE_API void lodge_arena_reset(lodge_arena *arena);
+
+LODGE_API lodge_arena_statistics lodge_arena_measure(const lodge_arena *arena);
+
+LODGE_API void *lodge_arena_allocate_slowly_(lodge_arena *arena, size_t bytes, size_t alignment);
+
+static inline void *lodge_arena_allocate(lodge_arena *arena, size_t bytes, size_t alignment) {
+    const uintptr_t start = lodge_align_up(arena->cursor_, alignment);
+    /* One test of the high bits rules out any sum that could wrap. */
+    const bool sane = (bytes | alignment) < LODGE_MAX_BYTES && alignment != 0 &&
+                      (alignment & (alignment - 1)) == 0;
+    if (__builtin_expect(LODGE_CHECKED || !sane || start + bytes >= arena->limit_, 0))
+        return lodge_arena_allocate_slowly_(arena, bytes, alignment);
+    arena->cursor_ = start + bytes;
+    return (void *)start;
+}
+
+LODGE_END_C
+
+#endif

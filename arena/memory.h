@@ -1,0 +1,43 @@
+/* Untyped allocations and copies, ordered on a stream. */
+#ifndef LODGE_ARENA_MEMORY_H
+#define LODGE_ARENA_MEMORY_H
+
+#include "stream.h"
+
+LODGE_BEGIN_C
+
+/* Pageable transfers of at least this many bytes go through pinned buffers, on several threads. */
+#define LODGE_STAGING_THRESHOLD ((size_t)32 << 20)
+
+/* Allocates `bytes`, uninitialised and aligned to LODGE_BLOCK_ALIGNMENT, for use in the stream's
+ * order. `read_only` promises that no kernel writes them. The caller releases them. */
+LODGE_API lodge_status lodge_memory_allocate(lodge_memory *memory, size_t bytes, bool read_only,
+                                             lodge_stream stream);
+
+/* Releases `memory` after the work now on `stream`; zeroed memory is ignored. */
+LODGE_API void lodge_memory_release(lodge_memory memory, lodge_stream stream);
+
+/* Queue a copy or a fill. A source must stay untouched until the stream has passed the copy. */
+LODGE_API lodge_status lodge_memory_copy(void *to, const void *from, size_t bytes,
+                                         lodge_stream stream);
+LODGE_API lodge_status lodge_memory_fill(void *to, unsigned char value, size_t bytes,
+                                         lodge_stream stream);
+
+/* Copies from or to pageable host memory. Below LODGE_STAGING_THRESHOLD these are
+ * `lodge_memory_copy`; from there up they block until the stream and the copy are done. */
+LODGE_API lodge_status lodge_memory_upload(void *device, const void *host, size_t bytes,
+                                           lodge_stream stream);
+LODGE_API lodge_status lodge_memory_download(void *host, const void *device, size_t bytes,
+                                             lodge_stream stream);
+
+/* Queues every run of `patch` by the cheapest means. The list of runs is free again on return. */
+LODGE_API lodge_status lodge_memory_patch(const lodge_patch *patch, lodge_stream stream);
+
+/* `value` rounded up to a multiple of `alignment`, which is a power of two. */
+static inline size_t lodge_align_up(size_t value, size_t alignment) {
+    return (value + alignment - 1) & ~(alignment - 1);
+}
+
+LODGE_END_C
+
+#endif

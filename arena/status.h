@@ -1,0 +1,89 @@
+/* How every fallible call reports: a status, returned by value, that owns its message. A call that
+ * fails leaves its objects as they were. The library never prints or exits. */
+#ifndef LODGE_ARENA_STATUS_H
+#define LODGE_ARENA_STATUS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define LODGE_API __attribute__((visibility("default")))
+#ifdef __cplusplus
+#define LODGE_BEGIN_C extern "C" {
+#define LODGE_END_C }
+#else
+#define LODGE_BEGIN_C
+#define LODGE_END_C
+#endif
+
+#ifndef LODGE_CHECKED
+#define LODGE_CHECKED 0
+#endif
+
+LODGE_BEGIN_C
+
+typedef enum lodge_code {
+    LODGE_OK,
+    LODGE_ERROR_ARGUMENT,      /* the call was given something it cannot use */
+    LODGE_ERROR_OUT_OF_MEMORY, /* an allocator or a budget said no */
+    LODGE_ERROR_LIMIT,         /* a size or count is past a stated limit */
+    LODGE_ERROR_CONTENTS,      /* a stored id, range or bool is invalid */
+    LODGE_ERROR_UNAVAILABLE,   /* no such device, driver or feature here */
+    LODGE_ERROR_DEVICE,        /* the device's runtime failed */
+    LODGE_ERROR_CAPTURE,       /* the call cannot be captured in a graph */
+    LODGE_ERROR_SYSTEM,        /* a file, thread or communication call failed */
+    LODGE_ERROR_FORMAT,        /* bytes are not a sound image */
+    LODGE_ERROR_MISMATCH       /* data does not match the program's declaration */
+} lodge_code;
+
+typedef struct lodge_status {
+    lodge_code code;
+    char message[508]; /* one line of printable text; empty on success */
+} lodge_status;
+
+static inline lodge_status lodge_ok(void) {
+    lodge_status status = {LODGE_OK, {0}};
+    return status;
+}
+
+/* A failure with a printf-style message. Control characters in it become `?`, so that a name from
+ * a file cannot drive a terminal. */
+LODGE_API lodge_status lodge_fail(lodge_code code, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* `status` with "subject: " before its message, if it is a failure. */
+LODGE_API lodge_status lodge_blame(const char *subject, lodge_status status);
+
+/* For clean-up that must go on after a failure: `*first` becomes `next` unless it has failed. */
+static inline void lodge_keep_first_failure(lodge_status *first, lodge_status next) {
+    if (first->code == LODGE_OK && next.code != LODGE_OK)
+        *first = next;
+}
+
+/* Returns a failed status from the enclosing function. */
+#define LODGE_TRY(...)                                   \
+    do {                                                 \
+        const lodge_status lodge_tried_ = (__VA_ARGS__); \
+        if (lodge_tried_.code != LODGE_OK)               \
+            return lodge_tried_;                         \
+    } while (0)
+
+/* The library's version, as a static string such as "1.0.0". */
+LODGE_API const char *lodge_version(void);
+
+/* Views are laid out differently in a checked build. Every object file names the library it was
+ * compiled for, and a library defines one name only, so a mixed program does not link. */
+#if LODGE_CHECKED
+#define LODGE_MODE_SYMBOL_ lodge_library_built_with_LODGE_CHECKED
+#else
+#define LODGE_MODE_SYMBOL_ lodge_library_built_without_LODGE_CHECKED
+#endif
+LODGE_API extern const char LODGE_MODE_SYMBOL_;
+#if __has_attribute(retain) && !defined(__CUDACC__)
+__attribute__((retain))
+#endif
+__attribute__((used)) static const char *const lodge_mode_check_ = &LODGE_MODE_SYMBOL_;
+
+LODGE_END_C
+
+#endif
