@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22)
+project(lodge VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Typed tables for GPU simulations: built on the host, mirrored in one copy")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+include(Options)
+include(Targets)
+
+add_subdirectory(ldg)
+add_subdirectory(arena)
+add_subdirectory(collection)
+add_subdirectory(plugins)
+lodge_publish_files(lodge.h)
+
+if(LODGE_BUILD_TESTS)
+  enable_testing()
+  include(Testing)
+  add_subdirectory(tests)
+  add_subdirectory(docs/examples)
+endif()
+
+include(Package)

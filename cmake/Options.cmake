@@ -1,0 +1,57 @@
+# What can be chosen, and what is looked for. Everything optional is used if it is present.
+
+option(LODGE_CHECKED "Check indexes and lifetimes, and put guard zones to work" OFF)
+option(LODGE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LODGE_WARNINGS_AS_ERRORS "Fail on a warning in Lodge's own code" OFF)
+set(LODGE_CUDA AUTO CACHE STRING "Use the CUDA Toolkit: AUTO, ON or OFF")
+set(LODGE_JEMALLOC AUTO CACHE STRING "Use jemalloc for host memory: AUTO, ON or OFF")
+set(LODGE_SANITIZE "" CACHE STRING "Sanitizers for Lodge's own code, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+# Sets <result> from an AUTO, ON or OFF option and whether the dependency was found.
+function(lodge_resolve_option result option found)
+  if(${option} AND NOT ${option} STREQUAL "AUTO" AND NOT found)
+    message(FATAL_ERROR "${option} is ON, but what it needs was not found")
+  endif()
+  if(${option} AND found)
+    set(${result} ON PARENT_SCOPE)
+  else()
+    set(${result} OFF PARENT_SCOPE)
+  endif()
+endfunction()
+
+if(LODGE_CUDA)
+  include(CheckLanguage)
+  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+    find_program(LODGE_NVCC nvcc PATHS /usr/local/cuda/bin)
+    if(LODGE_NVCC)
+      set(CMAKE_CUDA_COMPILER ${LODGE_NVCC} CACHE FILEPATH "CUDA compiler")
+    endif()
+  endif()
+  check_language(CUDA)
+endif()
+lodge_resolve_option(LODGE_WITH_CUDA LODGE_CUDA "${CMAKE_CUDA_COMPILER}")
+if(LODGE_WITH_CUDA)
+  # `native` fails where there is no GPU. PTX for 7.5 runs on every later card.
+  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12 REQUIRED)
+endif()
+
+if(LODGE_JEMALLOC)
+  find_path(JEMALLOC_INCLUDE_DIR jemalloc/jemalloc.h)
+  find_library(JEMALLOC_LIBRARY libjemalloc.so)
+  if(JEMALLOC_INCLUDE_DIR AND JEMALLOC_LIBRARY)
+    set(jemalloc_found ON)
+  endif()
+endif()
+lodge_resolve_option(LODGE_WITH_JEMALLOC LODGE_JEMALLOC "${jemalloc_found}")
+
+find_package(Threads REQUIRED)
+message(STATUS "Lodge: CUDA ${LODGE_WITH_CUDA}, jemalloc ${LODGE_WITH_JEMALLOC}, "
+               "checked ${LODGE_CHECKED}")

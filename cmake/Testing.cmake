@@ -1,0 +1,46 @@
+# How tests, examples and benchmarks are added.
+
+find_path(CRITERION_INCLUDE_DIR criterion/criterion.h)
+find_library(CRITERION_LIBRARY criterion)
+if(NOT CRITERION_INCLUDE_DIR OR NOT CRITERION_LIBRARY)
+  message(FATAL_ERROR "The tests need Criterion (Debian: libcriterion-dev). "
+                      "To build the library alone, pass -DLODGE_BUILD_TESTS=OFF.")
+endif()
+
+# A program of Lodge's own, in bin/. Without CUDA its .cu sources are left out, and if it has no
+# others, so is the program. LODGE_HAS_CUDA tells the sources which it is.
+#   lodge_add_program(<name> SOURCES <file>... [USES <library>...] [DEFINES <definition>...])
+function(lodge_add_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;DEFINES")
+  if(NOT LODGE_WITH_CUDA)
+    list(FILTER arg_SOURCES EXCLUDE REGEX "\\.cu$")
+  endif()
+  if(NOT arg_SOURCES)
+    return()
+  endif()
+  add_executable(${name} ${arg_SOURCES})
+  lodge_configure_target(${name})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_compile_definitions(${name} PRIVATE LODGE_HAS_CUDA=$<BOOL:${LODGE_WITH_CUDA}> ${arg_DEFINES})
+  target_link_libraries(${name} PRIVATE lodge::lodge ${arg_USES} Threads::Threads m)
+endfunction()
+
+# A Criterion program, test_<name>, with tests/support/ at hand. GPU gives it the label `gpu`, and
+# runs its tests one at a time, since each starts a CUDA context of its own.
+#   lodge_add_test(<name> [GPU] SOURCES <file>... [USES <library>...] [DEFINES <definition>...])
+function(lodge_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GPU" "" "")
+  lodge_add_program(test_${name} ${arg_UNPARSED_ARGUMENTS})
+  if(NOT TARGET test_${name})
+    return()
+  endif()
+  target_link_libraries(test_${name} PRIVATE lodge_test_support)
+  if(arg_GPU)
+    add_test(NAME ${name} COMMAND test_${name} --jobs 1)
+    set_tests_properties(${name} PROPERTIES LABELS gpu)
+  else()
+    add_test(NAME ${name} COMMAND test_${name})
+  endif()
+  # tests/support/main.c exits with 77 if every test skipped.
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+endfunction()

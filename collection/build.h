@@ -1,0 +1,103 @@
+/* Filling a host value, and sizing any value.
+ *
+ *     Reals_range fractions = lodge_append(building.reals, numbers, 3);
+ *     Materials_id iron = lodge_push(building.materials, (Material){7.87, fractions});
+ *
+ * Adding items may move that collection, which invalidates its views and spans; ids stay valid. A
+ * push or append that fails changes nothing, gives a null id or an empty range, and sets the
+ * value's sticky status, which `lodge_seal` returns: a run of them needs one check. Nothing here
+ * blocks, and every macro evaluates each argument once. */
+#ifndef LODGE_COLLECTION_BUILD_H
+#define LODGE_COLLECTION_BUILD_H
+
+#include "owner.h"
+
+/* Adds one item, and gives its id. */
+#define lodge_push(collection, ...)                                                          \
+    (LODGE_BUILDS_(collection), (void)sizeof((collection).family_->takes_item(__VA_ARGS__)), \
+     LODGE_RESULT_(__typeof__((collection).family_->id), lodge_push_,                        \
+                   sizeof((collection).family_->id), lodge_untyped(collection),              \
+                   LODGE_TEMPORARY_(__typeof__(*(collection).item_), __VA_ARGS__),           \
+                   LODGE_ITEM_SIZE_(collection)))
+
+/* Adds a copy of `count` items, which may be the collection's own, and gives their range. */
+#define lodge_append(collection, items, count) \
+    (LODGE_TAKES_ITEMS_(collection, items),    \
+     LODGE_ADD_(collection, lodge_member_append(lodge_untyped(collection), items, count)))
+
+/* The same, but if an earlier call of this added equal items, gives that range instead. Equal
+ * means bit for bit, a record's padding aside. */
+#define lodge_append_unique(collection, items, count) \
+    (LODGE_TAKES_ITEMS_(collection, items),           \
+     LODGE_ADD_(collection, lodge_member_append_unique(lodge_untyped(collection), items, count)))
+
+/* Adds `count` zeroed items, to be filled in place, and gives their range. */
+#define lodge_extend(collection, count) \
+    LODGE_ADD_(collection, lodge_member_extend(lodge_untyped(collection), count))
+
+/* Returns the sticky status and clears it, so that building can go on after a failure. */
+#define lodge_take_status(value) \
+    (LODGE_BUILDS_(value), lodge_store_take_status(lodge_untyped(value)))
+
+/* Make room in a host value, and return a status. Reserving for a whole group lays out its block,
+ * so that it is built in place and sealing copies nothing.
+ *
+ *     lodge_reserve(building.points, 1000);
+ *     lodge_reserve_each(building, (Tables_sizes){.every = 12, .points = 1000}); */
+#define lodge_reserve(value, count) \
+    (LODGE_BUILDS_(value),          \
+     lodge_member_reserve(lodge_untyped(value), LODGE_TEMPORARY_(size_t, count), true))
+#define lodge_reserve_each(value, ...) \
+    (LODGE_BUILDS_(value),             \
+     lodge_member_reserve(lodge_untyped(value), LODGE_SIZES_(value, __VA_ARGS__), false))
+
+/* Set the size of a collection, or of every collection in a group, on the host or a device, and
+ * return a status. Items are kept, and new ones are zero. In `_each`, a collection with no count
+ * and no `every` keeps its size. Device state moves to one new allocation, in its stream's order,
+ * which invalidates all of its views and handles. */
+#define lodge_resize(value, count) \
+    (LODGE_RESIZES_(value),        \
+     lodge_member_resize(lodge_untyped(value), LODGE_TEMPORARY_(size_t, count), true))
+#define lodge_resize_each(value, ...) \
+    (LODGE_RESIZES_(value),           \
+     lodge_member_resize(lodge_untyped(value), LODGE_SIZES_(value, __VA_ARGS__), false))
+
+/* Sets `*bytes` to the size of the block of the group `Name` with the given `Name_sizes`. */
+#define lodge_bytes_for(Name, bytes, ...)                 \
+    lodge_bytes_for_sizes(bytes, lodge_declaration(Name), \
+                          LODGE_SIZES_(*(Name##_sealed *)0, __VA_ARGS__))
+
+/* Sets `*items` to the largest `every` whose block fits in `budget` bytes, beside the collections
+ * that the given `Name_sizes` fixes. Fails if not even 0 fits. */
+#define lodge_items_within(Name, items, budget, ...)          \
+    lodge_items_within_budget(items, lodge_declaration(Name), \
+                              LODGE_SIZES_(*(Name##_sealed *)0, __VA_ARGS__), budget)
+
+#define LODGE_BUILDS_(value)                                                \
+    LODGE_REQUIRE_(lodge_tags(value) == (size_t)(LODGE_HOST | LODGE_VALUE), \
+                   "only a _host_value can be built")
+#define LODGE_RESIZES_(value) \
+    LODGE_REQUIRE_(lodge_has_tag(value, LODGE_VALUE), "only a value can be resized")
+#define LODGE_TAKES_ITEMS_(collection, items)                       \
+    LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(items), *(collection).item_), \
+                   "these items are not the collection's element type")
+#define LODGE_ADD_(collection, bounds)                                                         \
+    (LODGE_BUILDS_(collection), LODGE_RESULT_(LODGE_RANGE_OF_(collection), lodge_store_range_, \
+                                              sizeof((collection).family_->range), bounds))
+
+/* The item's address stays out of the slow path, so that it can live in registers. */
+static inline void *lodge_push_(void *id, size_t id_size, lodge_member *member, const void *item,
+                                size_t item_size) {
+    uint64_t index = member->extent.size;
+    if (__builtin_expect(LODGE_CHECKED || index >= member->capacity, 0) &&
+        !lodge_member_grow(member)) {
+        index = UINT64_MAX;
+    } else {
+        memcpy((char *)member->extent.data + index * item_size, item, item_size);
+        member->extent.size = index + 1;
+    }
+    /* The low bytes come first on every host that CUDA supports. */
+    return memcpy(id, &index, id_size);
+}
+
+#endif

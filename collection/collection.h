@@ -1,0 +1,11 @@
+/* All of collection/, with no view plugin. Most programs include <lodge/lodge.h> instead. */
+#ifndef LODGE_COLLECTION_COLLECTION_H
+#define LODGE_COLLECTION_COLLECTION_H
+
+#include "build.h"
+#include "declare.h"
+#include "owner.h"
+#include "transfer.h"
+#include "view.h"
+
+#endif

@@ -1,0 +1,214 @@
+/* Walking the items of a collection by their fields: to zero padding, and to check stored ids,
+ * ranges and bools. Each field is taken across many items at once, so the inner loops are tight. */
+#include "internal.h"
+
+enum {
+    BYTES_PER_PASS = 64 << 10 /* the items stay in cache from one field to the next */
+};
+
+/* One field of `count` items. */
+struct strip {
+    char *first;
+    size_t count, item_size;
+};
+
+static struct strip shifted(struct strip strip, size_t bytes) {
+    strip.first += bytes;
+    return strip;
+}
+
+static struct strip strip_of(const lodge_member *member, size_t plane, size_t first, size_t end) {
+    const size_t item_size = member->entry->item_size;
+    return (struct strip){item_at(member, plane, first),
+                          smaller(end - first, BYTES_PER_PASS / item_size + 1), item_size};
+}
+
+static void zero_gap(struct strip strip, size_t begin, size_t end) {
+    for (size_t item = 0; begin < end && item < strip.count; ++item)
+        memset(strip.first + item * strip.item_size + begin, 0, end - begin);
+}
+
+static void zero_padding_in(const lodge_schema *schema, const lodge_field *field,
+                            struct strip strip) {
+    for (size_t value = 0; plan_of(schema, field)->has_padding && value < values_in(field);
+         ++value) {
+        const struct strip record = shifted(strip, value * field->size);
+        size_t end = 0;
+        for (const lodge_field *inner = field->fields; inner < field->fields + field->field_count;
+             ++inner) {
+            zero_gap(record, end, inner->offset);
+            zero_padding_in(schema, inner, shifted(record, inner->offset));
+            end = inner->offset + inner->size * values_in(inner);
+        }
+        zero_gap(record, end, field->size);
+    }
+}
+
+void zero_padding(const lodge_member *member, lodge_bounds bounds) {
+    const lodge_schema *schema = member->store->schema;
+    if (!plan_of(schema, member->entry->element)->has_padding)
+        return;
+    const size_t end = bounds.first + bounds.count;
+    for (size_t plane = 0; plane < member->entry->planes; ++plane) {
+        for (size_t first = bounds.first; first < end;) {
+            const struct strip strip = strip_of(member, plane, first, end);
+            zero_padding_in(schema, member->entry->element, strip);
+            first += strip.count;
+        }
+    }
+}
+
+/* The first fault found. Its path is built from the inside out, as the walk unwinds. */
+struct fault {
+    size_t item;
+    char path[192], cause[256];
+};
+
+static void prefix_path(struct fault *fault, const lodge_field *field, size_t value,
+                        bool is_named) {
+    char subscript[48] = "";
+    if (field->columns > 1)
+        (void)snprintf(subscript, sizeof subscript, "[%zu][%zu]", value / field->columns,
+                       value % field->columns);
+    else if (field->rows > 1)
+        (void)snprintf(subscript, sizeof subscript, "[%zu]", value);
+    char path[sizeof fault->path];
+    if (snprintf(path, sizeof path, "%s%s%s%s", is_named ? "." : "", is_named ? field->name : "",
+                 subscript, fault->path) > 0)
+        memcpy(fault->path, path, sizeof path);
+}
+
+/* An id must suit every collection that it can index. An empty one beside others is taken to be
+ * an optional table that is not in use. */
+static const lodge_member *target_of(const struct lodge_store *store, const field_plan *plan) {
+    const lodge_member *target = NULL;
+    for (size_t position = plan->first_target; position < plan->end_target; ++position) {
+        const lodge_member *candidate =
+            &store->members[store->schema->by_key[position] - store->schema->entries];
+        if (!target || candidate->extent.size - 1 < target->extent.size - 1)
+            target = candidate;
+    }
+    return target;
+}
+
+static size_t read_index(const char *address, size_t width) {
+    uint32_t narrow;
+    uint64_t wide;
+    if (width == sizeof narrow)
+        return memcpy(&narrow, address, sizeof narrow), narrow;
+    return memcpy(&wide, address, sizeof wide), wide;
+}
+
+static bool check_ids(struct fault *fault, const lodge_member *target, size_t width,
+                      struct strip strip) {
+    const size_t null = width == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX;
+    for (size_t item = 0; item < strip.count; ++item) {
+        const size_t index = read_index(strip.first + item * strip.item_size, width);
+        if (index < target->extent.size || index == null)
+            continue;
+        fault->item = item;
+        (void)snprintf(fault->cause, sizeof fault->cause, "id %zu exceeds %.160s (%zu)", index,
+                       target->entry->path, target->extent.size);
+        return false;
+    }
+    return true;
+}
+
+static bool check_ranges(struct fault *fault, const lodge_member *target, size_t width,
+                         struct strip strip) {
+    const size_t size = target->extent.size;
+    for (size_t item = 0; item < strip.count; ++item) {
+        const char *range = strip.first + item * strip.item_size;
+        const size_t first = read_index(range, width), count = read_index(range + width, width);
+        if (first <= size && count <= size - first)
+            continue;
+        fault->item = item;
+        (void)snprintf(fault->cause, sizeof fault->cause, "range %zu..%zu exceeds %.160s (%zu)",
+                       first, first + count, target->entry->path, size);
+        return false;
+    }
+    return true;
+}
+
+static bool check_bools(struct fault *fault, struct strip strip) {
+    for (size_t item = 0; item < strip.count; ++item) {
+        const unsigned char value = (unsigned char)strip.first[item * strip.item_size];
+        if (value <= 1)
+            continue;
+        fault->item = item;
+        (void)snprintf(fault->cause, sizeof fault->cause, "%d is not a bool", value);
+        return false;
+    }
+    return true;
+}
+
+static bool check_field(struct fault *fault, const struct lodge_store *store,
+                        const lodge_field *field, struct strip strip, bool is_named);
+
+static bool check_value(struct fault *fault, const struct lodge_store *store,
+                        const lodge_field *field, const lodge_member *target, struct strip strip) {
+    if (field->kind == LODGE_KIND_BOOL)
+        return check_bools(fault, strip);
+    if (target)
+        return field->kind == LODGE_KIND_ID ? check_ids(fault, target, field->size, strip)
+                                            : check_ranges(fault, target, field->size / 2, strip);
+    for (const lodge_field *inner = field->fields; inner < field->fields + field->field_count;
+         ++inner)
+        if (!check_field(fault, store, inner, shifted(strip, inner->offset), true))
+            return false;
+    return true;
+}
+
+static bool check_field(struct fault *fault, const struct lodge_store *store,
+                        const lodge_field *field, struct strip strip, bool is_named) {
+    const field_plan *plan = plan_of(store->schema, field);
+    const lodge_member *target = target_of(store, plan);
+    for (size_t value = 0; plan->needs_check && value < values_in(field); ++value) {
+        if (!check_value(fault, store, field, target, shifted(strip, value * field->size))) {
+            prefix_path(fault, field, value, is_named);
+            return false;
+        }
+    }
+    return true;
+}
+
+static lodge_status report(const lodge_member *member, struct fault *fault, size_t plane,
+                           size_t item) {
+    const lodge_entry *entry = member->entry;
+    if (entry->is_scalar)
+        return lodge_fail(LODGE_ERROR_CONTENTS, "%s%s: %s", entry->path, fault->path, fault->cause);
+    const lodge_field *shape = entry->field;
+    prefix_path(fault, shape, plane % shape->rows * shape->columns + plane / shape->rows, false);
+    return lodge_fail(LODGE_ERROR_CONTENTS, "%s[%zu]%s: %s", entry->path, item, fault->path,
+                      fault->cause);
+}
+
+lodge_status check_items(const lodge_member *member, lodge_bounds bounds) {
+    const lodge_field *element = member->entry->element;
+    if (bounds.count == 0 || !plan_of(member->store->schema, element)->needs_check)
+        return lodge_ok();
+    struct fault fault = {0};
+    const size_t end = bounds.first + bounds.count;
+    for (size_t plane = 0; plane < member->entry->planes; ++plane) {
+        for (size_t first = bounds.first; first < end;) {
+            const struct strip strip = strip_of(member, plane, first, end);
+            if (!check_field(&fault, member->store, element, strip, false))
+                return report(member, &fault, plane, first + fault.item);
+            first += strip.count;
+        }
+    }
+    return lodge_ok();
+}
+
+lodge_status check_contents(const struct lodge_store *store) {
+    FOR_EACH_MEMBER (member, store)
+        if (member->entry->element && plan_of(store->schema, member->entry->element)->needs_check)
+            LODGE_TRY(check_items(member, (lodge_bounds){0, member->extent.size}));
+    return lodge_ok();
+}
+
+void zero_all_padding(const struct lodge_store *store) {
+    FOR_EACH_MEMBER (member, store)
+        if (member->entry->element && member->extent.size)
+            zero_padding(member, (lodge_bounds){0, member->extent.size});
+}

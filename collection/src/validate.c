@@ -1,0 +1,140 @@
+/* The rules that a tree of fields must keep. Everything else in Lodge trusts a schema, and a tree
+ * may come from a file, so every size and count is bounded here. */
+#include "schema_internal.h"
+
+#include <string.h>
+
+struct tally {
+    size_t fields, entries;
+};
+
+static lodge_status broken(const char *name, const char *rule) {
+    return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: %s", name, rule);
+}
+
+static lodge_status past_limit(const char *name, const char *what, int limit) {
+    return lodge_fail(LODGE_ERROR_LIMIT, "%.64s: %s past the limit of %d", name, what, limit);
+}
+
+static bool is_too_long(const char *text) {
+    return text && strnlen(text, LODGE_MAX_NAME + 1) > LODGE_MAX_NAME;
+}
+
+static lodge_status admit(struct tally *tally, const lodge_field *field, const char *name,
+                          size_t depth) {
+    if (is_too_long(field->name) || is_too_long(field->label))
+        return past_limit(name, "a name's length is", LODGE_MAX_NAME);
+    if (depth > LODGE_MAX_DEPTH)
+        return past_limit(name, "nesting is", LODGE_MAX_DEPTH);
+    if (++tally->fields > LODGE_MAX_FIELDS)
+        return past_limit(name, "the number of fields is", LODGE_MAX_FIELDS);
+    if (field->field_count && !field->fields)
+        return broken(name, "its fields are missing");
+    if (field->rows == 0 || field->columns == 0)
+        return broken(name, "an array needs at least one row and one column");
+    if (field->rows > LODGE_MAX_ITEM_BYTES || field->columns > LODGE_MAX_ITEM_BYTES / field->rows)
+        return past_limit(name, "an array's length is", LODGE_MAX_ITEM_BYTES);
+    return lodge_ok();
+}
+
+/* Bit n is set if a value of the kind may have n bytes. */
+static unsigned sizes_allowed(lodge_kind kind) {
+    switch (kind) {
+    case LODGE_KIND_BOOL:
+        return 1U << 1;
+    case LODGE_KIND_SIGNED:
+    case LODGE_KIND_UNSIGNED:
+        return 1U << 1 | 1U << 2 | 1U << 4 | 1U << 8;
+    case LODGE_KIND_FLOAT:
+        return 1U << 2 | 1U << 4 | 1U << 8;
+    case LODGE_KIND_ID:
+    case LODGE_KIND_COLLECTION:
+        return 1U << 4 | 1U << 8;
+    case LODGE_KIND_RANGE:
+        return 1U << 8 | 1U << 16;
+    default:
+        return 0;
+    }
+}
+
+static bool has_allowed_size(const lodge_field *field) {
+    return field->size <= 16 && (sizes_allowed(field->kind) >> field->size & 1);
+}
+
+static bool is_named(const lodge_field *field) { return field->name && field->name[0]; }
+
+static lodge_status validate_element(struct tally *tally, const lodge_field *field,
+                                     const char *name, size_t depth) {
+    LODGE_TRY(admit(tally, field, name, depth));
+    if ((unsigned)field->kind > LODGE_KIND_RECORD)
+        return broken(name, "this kind cannot be an element");
+    if (field->size > LODGE_MAX_ITEM_BYTES / values_in(field))
+        return past_limit(name, "an element's size is", LODGE_MAX_ITEM_BYTES);
+    const bool has_fields = field->kind == LODGE_KIND_RECORD || field->kind == LODGE_KIND_QUANTITY;
+    if (field->size == 0 ||
+        (!has_fields && field->kind != LODGE_KIND_OPAQUE && !has_allowed_size(field)))
+        return broken(name, "its size does not suit its kind");
+    if (has_fields != (field->field_count > 0) ||
+        (field->kind == LODGE_KIND_QUANTITY && field->field_count != 1))
+        return broken(name, "its number of fields does not suit its kind");
+
+    size_t end = 0;
+    for (size_t index = 0; index < field->field_count; ++index) {
+        const lodge_field *inner = &field->fields[index];
+        if (!is_named(inner))
+            return broken(name, "a field has no name");
+        LODGE_TRY(validate_element(tally, inner, inner->name, depth + 1));
+        if (inner->offset < end || inner->offset > field->size ||
+            inner->size * values_in(inner) > field->size - inner->offset)
+            return broken(inner->name, "it overlaps the field before, or leaves its record");
+        end = inner->offset + inner->size * values_in(inner);
+    }
+    return lodge_ok();
+}
+
+static lodge_status validate_collection(struct tally *tally, const lodge_field *field,
+                                        const char *name, size_t depth, bool is_column) {
+    if (field->field_count != 1 || !has_allowed_size(field))
+        return broken(name, "a collection has one element type, and ids of 4 or 8 bytes");
+    if (!is_column && values_in(field) != 1)
+        return broken(name, "only a column can have planes");
+    if (field->fixed_size > (is_column ? 0 : LODGE_MAX_ITEM_BYTES))
+        return broken(name, "it cannot have this fixed size");
+    const lodge_field *element = field->fields;
+    LODGE_TRY(validate_element(tally, element, name, depth));
+    if (element->size * values_in(element) > LODGE_MAX_ITEM_BYTES / values_in(field))
+        return past_limit(name, "an element's size is", LODGE_MAX_ITEM_BYTES);
+    return lodge_ok();
+}
+
+static lodge_status validate_member(struct tally *tally, const lodge_field *field, const char *name,
+                                    size_t depth, bool is_column) {
+    if (++tally->entries > LODGE_MAX_MEMBERS + 1)
+        return past_limit(name, "the number of members is", LODGE_MAX_MEMBERS);
+    if (is_column && field->kind != LODGE_KIND_COLLECTION)
+        return broken(name, "a column must be a collection");
+    if (field->kind != LODGE_KIND_COLLECTION && !is_group_kind(field->kind))
+        return validate_element(tally, field, name, depth);
+
+    LODGE_TRY(admit(tally, field, name, depth));
+    if (field->kind == LODGE_KIND_COLLECTION)
+        return validate_collection(tally, field, name, depth, is_column);
+    for (size_t index = 0; index < field->field_count; ++index) {
+        const lodge_field *inner = &field->fields[index];
+        if (!is_named(inner) || strchr(inner->name, '.'))
+            return broken(name, "a member's name is empty or has a dot");
+        LODGE_TRY(validate_member(tally, inner, inner->name, depth + 1,
+                                  field->kind == LODGE_KIND_COLUMNS));
+    }
+    return lodge_ok();
+}
+
+lodge_status validate_tree(const lodge_field *root, size_t *field_count, size_t *entry_count) {
+    if (root->kind != LODGE_KIND_COLLECTION && !is_group_kind(root->kind))
+        return broken(name_of_root(root), "the root must be a group or a collection");
+    struct tally tally = {0};
+    LODGE_TRY(validate_member(&tally, root, name_of_root(root), 0, false));
+    *field_count = tally.fields;
+    *entry_count = tally.entries;
+    return lodge_ok();
+}

@@ -1,0 +1,151 @@
+/* The untyped owner behind every `_value`, `_sealed` and `_mirror` type. The macros of build.h,
+ * owner.h and transfer.h add the types and document each operation; plugins whose tables are known
+ * only at run time call these functions directly.
+ *
+ * An owner is named by its root member, and each group, collection and scalar in it by a member
+ * too. Members belong to the owner and keep their addresses until it is freed. */
+#ifndef LODGE_COLLECTION_STORE_H
+#define LODGE_COLLECTION_STORE_H
+
+#include "schema.h"
+
+#include <lodge/ldg/extent.h>
+
+LODGE_BEGIN_C
+
+/* Read, but do not write, the fields. `root + n` is the member for entry number n. */
+typedef struct lodge_member {
+    lodge_extent extent; /* a collection's items, or a scalar's host copy */
+    size_t capacity;     /* items that fit without moving; 0 unless it is a host value */
+    size_t stride;       /* values from one plane to the next */
+    const lodge_entry *entry;
+    struct lodge_store *store;
+} lodge_member;
+
+/* A column's place in a view. */
+typedef struct lodge_column_extent {
+    lodge_extent extent;
+    size_t stride;
+} lodge_column_extent;
+
+typedef struct lodge_options {
+    /* The host memory of the block: null for the default, or `lodge_pinned_backend(gpu)`. */
+    lodge_backend *backend;
+    /* Optional: the caller's host arena, for collections to grow in. It must stay until the group
+     * is sealed or freed. */
+    lodge_arena *arena;
+} lodge_options;
+
+/* What an owner is, borrowed from it until it is next resized, sealed, reopened or freed. */
+typedef struct lodge_store_facts {
+    lodge_member *root;
+    lodge_schema *schema;
+    unsigned tags; /* LODGE_VALUE or LODGE_SEALED, with LODGE_HOST or LODGE_DEVICE */
+    lodge_stream stream;
+    void *block; /* as kernels see it; a host value's collections may lie outside it */
+    size_t block_bytes;
+} lodge_store_facts;
+
+/* Someone else's memory, to stand as a block. */
+typedef struct lodge_foreign_block {
+    void *address; /* a multiple of LODGE_BLOCK_ALIGNMENT */
+    size_t bytes;
+    bool is_private; /* nobody else sees it, so it may be edited and given guard zones */
+    void (*release)(void *context); /* optional; called once the owner is done with it */
+    void *context;
+} lodge_foreign_block;
+
+/* Where an entry lies in a foreign block; a group's is ignored. The footprints of collections (see
+ * `lodge_entry_footprint`) must not overlap. A scalar is copied out, and may lie anywhere. */
+typedef struct lodge_placement {
+    size_t offset; /* bytes; for a collection, a multiple of LODGE_BLOCK_ALIGNMENT */
+    size_t size;   /* items */
+} lodge_placement;
+
+/* ---- Owners. Each new `*root` is the caller's to free, and is untouched on failure. ---- */
+
+LODGE_API lodge_status lodge_store_create(lodge_member **root, lodge_schema *schema,
+                                          const lodge_options *options);
+LODGE_API lodge_status lodge_store_create_state(lodge_member **root, lodge_schema *schema,
+                                                const size_t *sizes, lodge_stream stream);
+LODGE_API lodge_status lodge_store_seal(lodge_member *root);
+LODGE_API lodge_status lodge_store_reopen(lodge_member *root);
+LODGE_API lodge_status lodge_store_free(lodge_member *root);
+LODGE_API lodge_store_facts lodge_store_describe(const lodge_member *member);
+
+/* A sealed group over `block`, with one placement per entry and no copy. Placements are always
+ * checked; stored ids only if `checks_contents`. On failure the block is still the caller's. */
+LODGE_API lodge_status lodge_store_adopt(lodge_member **root, lodge_schema *schema,
+                                         const lodge_placement *placements,
+                                         lodge_foreign_block block, bool checks_contents);
+
+/* A mirror over device memory that already holds `sealed`'s block. It cannot be synced, and
+ * freeing it waits for its stream. On failure the block is still the caller's. */
+LODGE_API lodge_status lodge_store_adopt_mirror(lodge_member **root, const lodge_member *sealed,
+                                                lodge_foreign_block block, lodge_stream stream);
+
+/* Fills a typed owner, which is one pointer per entry, or a typed view of `member`. */
+LODGE_API void lodge_store_bind(void *owner, lodge_member *root);
+LODGE_API void *lodge_member_view(void *view, const lodge_member *member, lodge_site site);
+
+/* ---- Building ---- */
+
+/* `sizes` has one count for `member` and one for each descendant. If `every_only` it has just the
+ * first, and then 0 means 0. */
+LODGE_API lodge_status lodge_member_reserve(lodge_member *member, const size_t *sizes,
+                                            bool every_only);
+LODGE_API lodge_status lodge_member_resize(lodge_member *member, const size_t *sizes,
+                                           bool every_only);
+
+/* A failure gives an empty run and sets the sticky status. */
+LODGE_API lodge_bounds lodge_member_append(lodge_member *member, const void *items, size_t count);
+LODGE_API lodge_bounds lodge_member_append_unique(lodge_member *member, const void *items,
+                                                  size_t count);
+
+/* Grows a collection, or all the columns of a structure of arrays, by `count` zeroed items. */
+LODGE_API lodge_bounds lodge_member_extend(lodge_member *member, size_t count);
+
+/* Makes room for one more item, or sets the sticky status. */
+LODGE_API bool lodge_member_grow(lodge_member *member);
+LODGE_API lodge_status lodge_store_take_status(lodge_member *member);
+
+LODGE_API lodge_status lodge_bytes_for_sizes(size_t *bytes, lodge_describer declaration,
+                                             const size_t *sizes);
+LODGE_API lodge_status lodge_items_within_budget(size_t *items, lodge_describer declaration,
+                                                 const size_t *sizes, size_t budget);
+
+/* ---- Moving between spaces ---- */
+
+/* Mirrors a sealed group, or uploads a host value as state. Only a mirror may skip the wait. */
+LODGE_API lodge_status lodge_store_upload(lodge_member **root, lodge_member *source,
+                                          lodge_stream stream, bool wait);
+LODGE_API lodge_status lodge_store_download(lodge_member **root, lodge_member *source,
+                                            const lodge_options *options);
+LODGE_API lodge_status lodge_member_upload(lodge_member *member, lodge_bounds bounds,
+                                           const void *items);
+LODGE_API lodge_status lodge_member_download(void *items, lodge_member *member,
+                                             lodge_bounds bounds);
+LODGE_API lodge_status lodge_store_add_reader(lodge_member *member, lodge_stream reader);
+LODGE_API lodge_status lodge_store_remove_reader(lodge_member *member, lodge_stream reader);
+LODGE_API lodge_status lodge_store_handle(void *handle, lodge_member *root);
+
+/* ---- Edits ---- */
+
+/* For a matrix column, the span is of the first plane, and the same items of the others may be
+ * written too. */
+LODGE_API lodge_status lodge_member_edit(lodge_extent *span, lodge_member *member,
+                                         lodge_bounds bounds);
+
+/* Ends a sealed group's open edits and checks what they wrote. Whatever copies the block out
+ * calls this first. */
+LODGE_API lodge_status lodge_store_end_edits(lodge_member *sealed);
+LODGE_API lodge_status lodge_store_sync(lodge_member *mirror, lodge_member *sealed, bool wait);
+LODGE_API bool lodge_store_is_stale(const lodge_member *mirror);
+
+/* Fills a view with the caller's memory; `id_size` bounds the count. */
+LODGE_API lodge_status lodge_extent_adopt(lodge_extent *view, const void *items, size_t count,
+                                          size_t item_size, size_t id_size);
+
+LODGE_END_C
+
+#endif

@@ -1,0 +1,102 @@
+/* Taking views, and reading through them. A view borrows: it is valid until its owner is freed,
+ * sealed or reopened, or its collection grows or is resized. Nothing here blocks, and every macro
+ * evaluates each argument once. ldg/span.h has what can be done with a span. */
+#ifndef LODGE_COLLECTION_VIEW_H
+#define LODGE_COLLECTION_VIEW_H
+
+#include "generate.h"
+
+/* The const view of a sealed group, a mirror, a host value or a host reference; of a whole group,
+ * or of one member. */
+#define lodge_view(source)                                                                    \
+    (LODGE_REQUIRE_(lodge_has_tag(source, LODGE_HOST | LODGE_SEALED | LODGE_CONST_REFERENCE), \
+                    "kernels may write this state: its const view is lodge_frozen_view"),     \
+     LODGE_CONVERT_(view_, source))
+
+/* The writable view of a host or device value. */
+#define lodge_reference(source)                                           \
+    (LODGE_REQUIRE_(lodge_has_tag(source, LODGE_VALUE | LODGE_REFERENCE), \
+                    "sealed data and const views have no writable view"), \
+     LODGE_CONVERT_(reference_, source))
+
+/* The const view of writable device state. The rule: from the start to the end of any kernel that
+ * reads this view, nothing may write the state: not that kernel, not a kernel or copy on another
+ * stream, and not the kernel before it in an overlapped (programmatic) dependent launch. Writes by
+ * work that has finished are seen. */
+#define lodge_frozen_view(state)                                         \
+    (LODGE_REQUIRE_(lodge_has_tag(state, LODGE_VALUE | LODGE_REFERENCE), \
+                    "only writable state is frozen: use lodge_view"),    \
+     LODGE_CONVERT_(view_, state))
+
+/* Points `*view` at `count` items of the caller's, in the view's space, and returns a status. A
+ * const device view takes a pointer to const, under the rule of `lodge_frozen_view`. */
+#define lodge_adopt(view, items, count)                                                         \
+    (LODGE_REQUIRE_(!LODGE_IS_OWNER_(*(view)), "only a view can adopt memory"),                 \
+     LODGE_REQUIRE_(LODGE_SAME_TYPE_((items) + 0, (view)->item_) ||                             \
+                        (lodge_has_tag(*(view), LODGE_HOST) &&                                  \
+                         LODGE_SAME_TYPE_((items) + 0, (view)->family_->item)),                 \
+                    "adopt needs a pointer to the view's element, const if the view is const"), \
+     lodge_extent_adopt((view)->extent_, items, count, LODGE_ITEM_SIZE_(*(view)),               \
+                        sizeof((view)->family_->id)))
+
+/* The range of every item in a collection, view or owner. */
+#define lodge_ids(collection)                     \
+    LODGE_MAKE_(LODGE_RANGE_OF_(collection), {0}, \
+                (__typeof__((collection).family_->id.index))lodge_size(collection))
+
+/* The view behind a handle, in device code. */
+#define lodge_through(handle) lodge_get(handle)
+
+/* These take a view, or a member of a host owner.
+ *
+ *     lodge_at(view, id)                  an item; assignable if the view is writable
+ *     lodge_at_member(view, id, member)   one member of it, and no more
+ *     lodge_slice(view, range)            a span; of a const device view, an ldg span
+ *     lodge_all(view)                     the span of every item */
+#ifdef __cplusplus
+#define lodge_at(view, key) (LODGE_TAKES_ID_(view, key), (view)[key])
+#define lodge_at_member(view, key, member) lodge_nth_member(view, key, member)
+#define lodge_slice(view, items) (LODGE_TAKES_RANGE_(view, items), (view)[items])
+#define lodge_all(view) ((view).all())
+#else
+#define lodge_at(view, key)                                                                   \
+    LODGE_READ_(view, (LODGE_TAKES_ID_(view, key), LODGE_HAS_ITEMS_(view),                    \
+                       lodge_extent_item((view).extent_, (key).index, LODGE_ITEM_SIZE_(view), \
+                                         LODGE_HERE)))
+#define lodge_at_member(view, key, member) (lodge_at(view, key).member)
+#define lodge_slice(view, items)                                                        \
+    (LODGE_TAKES_RANGE_(view, items),                                                   \
+     LODGE_SPAN_FROM_(view, lodge_extent_slice((view).extent_, LODGE_BOUNDS_OF_(items), \
+                                               LODGE_ITEM_SIZE_(view), LODGE_HERE)))
+#define lodge_all(view) LODGE_SPAN_FROM_(view, *(view).extent_)
+#define LODGE_SPAN_FROM_(view, extent) \
+    (LODGE_HAS_ITEMS_(view), (__typeof__(*(view).span_)){.extent_ = {extent}})
+#define LODGE_HAS_ITEMS_(view)                                                \
+    LODGE_REQUIRE_(lodge_has_tag(view, LODGE_HOST) || !LODGE_IS_OWNER_(view), \
+                   "a device owner's items are reached through a view")
+#endif
+
+#define LODGE_IS_OWNER_(object) lodge_has_tag(object, LODGE_VALUE | LODGE_SEALED)
+#define LODGE_RANGE_OF_(object) __typeof__((object).family_->range)
+#define LODGE_TAKES_ID_(view, key) \
+    LODGE_REQUIRE_(LODGE_SAME_TYPE_((view).family_->id, key), "this is not the collection's id")
+#define LODGE_TAKES_RANGE_(view, items)                            \
+    LODGE_REQUIRE_(LODGE_SAME_TYPE_((view).family_->range, items), \
+                   "this is not the collection's range")
+
+#define LODGE_CONVERT_(kin, source)                                                      \
+    LODGE_RESULT_(__typeof__(*(source).kin), lodge_convert_, sizeof *(source).kin,       \
+                  LODGE_TEMPORARY_(__typeof__(source), source), LODGE_IS_OWNER_(source), \
+                  LODGE_HERE)
+
+/* Views of one family are laid out alike, and an owner starts with its member's address. */
+static inline void *lodge_convert_(void *view, size_t view_size, const void *source, bool is_owner,
+                                   lodge_site site) {
+    const lodge_member *member;
+    if (!is_owner)
+        return memcpy(view, source, view_size);
+    memcpy(&member, source, sizeof(void *));
+    return lodge_member_view(view, member, site);
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* Lodge: declare tables once, build them on the host, mirror them to a GPU in one copy, and read
+ * them in kernels through const views. This is the whole core, for C11, C++17 and CUDA.
+ *
+ *     declare -> build -> seal -> mirror -> view -> span, iterator
+ */
+#ifndef LODGE_LODGE_H
+#define LODGE_LODGE_H
+
+#include <lodge/arena/arena.h>
+#include <lodge/arena/cuda.h>
+#include <lodge/arena/simulated.h>
+#include <lodge/collection/collection.h>
+#include <lodge/const_device_view/const_device_view.h>
+#include <lodge/ldg/ldg.h>
+
+#endif
