@@ -80,10 +80,10 @@ template <class T> struct part {
     size_t low_bits;
 };
 
-template <class Item, class T> LODGE_HOST_DEVICE part<T> part_of(Item *item, T *member) {
-    const auto offset =
-        reinterpret_cast<const char *>(member) - reinterpret_cast<const char *>(item);
-    return {member, static_cast<size_t>(offset) | load_width<Item>};
+template <class Item, class T> LODGE_HOST_DEVICE part<T> part_of(Item *item, T *, size_t offset) {
+    using byte = std::conditional_t<std::is_const_v<Item>, const char, char>;
+    return {reinterpret_cast<T *>(reinterpret_cast<byte *>(item) + offset),
+            offset | load_width<Item>};
 }
 
 // An access policy says where memory may be read (`spaces`), what a read gives (`reference`), and

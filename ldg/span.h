@@ -67,14 +67,10 @@
 #define LODGE_ITERATOR_OF_(span) decltype((span).end())
 #define lodge_ldg(pointer) ::lodge::ldg(pointer)
 #define lodge_nth(span, index) ((span)[index])
-#define lodge_nth_member(span, index, member) \
-    LODGE_LOAD_MEMBER_(span, index, member, LODGE_JOIN_(lodge_item_, __COUNTER__))
-/* The counter keeps one use from shadowing another that is in its arguments. */
-#define LODGE_LOAD_MEMBER_(span, index, member, item)                        \
-    (decltype(::lodge::detail::access_in(span))::load_member(__extension__({ \
-        auto *const item = (span).address_(index);                           \
-        ::lodge::part_of(item, &item->member);                               \
-    })))
+#define lodge_nth_member(span, index, member)                                              \
+    (decltype(::lodge::detail::access_in(span))::load_member(                              \
+        ::lodge::part_of((span).address_(index), (decltype(&(span).item_->member))nullptr, \
+                         __builtin_offsetof(__typeof__(*(span).item_), member))))
 #define lodge_front(span) ((span).front())
 #define lodge_back(span) ((span).back())
 #define lodge_subspan(span, first, count) ((span).subspan(first, count))

@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
+lodge_add_program(lodge_bench SOURCES ${sources})
+foreach(plugin cccl fill soa stack)
+  if(TARGET lodge::${plugin})
+    target_link_libraries(lodge_bench PRIVATE lodge::${plugin})
+  endif()
+endforeach()
+target_compile_options(lodge_bench PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
