@@ -31,7 +31,7 @@ endfunction()
 # Makes this folder's headers <lodge/NAME/...>, in the build tree by a link and in an install.
 function(lodge_publish_headers name)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${LODGE_INCLUDE_DIR}/lodge/${name} SYMBOLIC)
-  file(GLOB headers CONFIGURE_DEPENDS *.h *.hpp)
+  file(GLOB headers CONFIGURE_DEPENDS *.h *.hpp *.cuh)
   install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/lodge/${name})
 endfunction()
 
