@@ -1,0 +1,22 @@
+find_path(XXHASH_INCLUDE_DIR xxhash.h)
+if(NOT XXHASH_INCLUDE_DIR)
+  message(WARNING "Lodge: no xxhash.h (Debian: libxxhash-dev), so no images and no `lodge` command")
+  return()
+endif()
+
+lodge_add_plugin(image SOURCES src/checksum.c src/chunks.c src/decode.c src/encode.c src/match.c
+                               src/open.c src/replace.c src/save.c)
+target_include_directories(lodge_image SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_definitions(lodge_image PRIVATE HAS_VECTOR_CHECKSUMS=1)
+  foreach(vectors avx2 avx512f)
+    add_library(lodge_image_${vectors} OBJECT src/vector_checksum.c)
+    lodge_configure_target(lodge_image_${vectors})
+    set_target_properties(lodge_image_${vectors} PROPERTIES C_VISIBILITY_PRESET hidden)
+    target_compile_options(lodge_image_${vectors} PRIVATE -m${vectors})
+    target_compile_definitions(lodge_image_${vectors} PRIVATE VECTOR_CHECKSUM=checksum_${vectors})
+    target_include_directories(lodge_image_${vectors} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+    target_sources(lodge_image PRIVATE $<TARGET_OBJECTS:lodge_image_${vectors}>)
+  endforeach()
+endif()

@@ -1,0 +1,84 @@
+/* Images: a sealed group as a file that describes itself, and opens with no copy.
+ *
+ *     LODGE_TRY(lodge_save("tables.lodge", tables, NULL));
+ *     LODGE_TRY(lodge_open(Tables, &tables, "tables.lodge", NULL));
+ *
+ * Every call blocks and returns a lodge_status. `options` points to a lodge_image_options, or is
+ * null. docs/image-format.md specifies the bytes. */
+#ifndef LODGE_IMAGE_IMAGE_H
+#define LODGE_IMAGE_IMAGE_H
+
+#include <lodge/collection/owner.h>
+
+/* Saves a sealed group, or a group or collection in one, and ends its open edits. Whatever stops
+ * it, `path` holds the whole of the old file or of the new; on success the new is on the disk. */
+#define lodge_save(path, sealed, options)                                      \
+    (LODGE_REQUIRE_(lodge_tags(sealed) == (size_t)(LODGE_HOST | LODGE_SEALED), \
+                    "lodge_save takes a _sealed group"),                       \
+     lodge_image_save(path, lodge_untyped(sealed), options))
+
+/* Maps a file as a `Name_sealed`, which the caller frees, after matching it to the declaration and
+ * verifying it. Edits never reach the file. Until then the file may be deleted or saved over, but
+ * not written in place. */
+#define lodge_open(Name, sealed, path, options) \
+    (LODGE_OPENS_(Name, sealed),                \
+     lodge_owner_open_(LODGE_OWNER_AT_(sealed), lodge_declaration(Name), path, options))
+
+/* The same over the caller's `size` bytes, which start on a 128-byte boundary and must stay
+ * unchanged until the group is freed or reopened. It cannot be edited. */
+#define lodge_open_memory(Name, sealed, bytes, size, options)                                \
+    (LODGE_OPENS_(Name, sealed),                                                             \
+     lodge_owner_open_memory_(LODGE_OWNER_AT_(sealed), lodge_declaration(Name), bytes, size, \
+                              options))
+
+#define LODGE_OPENS_(Name, sealed)                                   \
+    LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(sealed), *(Name##_sealed *)0), \
+                   "opening an image fills a " #Name "_sealed")
+
+LODGE_BEGIN_C
+
+enum {
+    LODGE_IMAGE_VERSION = 1 /* the format that is written, and the newest that is read */
+};
+
+typedef struct lodge_image_options {
+    /* Opening skips the payload's checksums and stored ids, and so reads none of it. The directory,
+     * the bounds and the match to the declaration are still checked. */
+    bool trusts_payload;
+    unsigned thread_count;   /* 0 chooses by size and CPU affinity */
+    lodge_progress progress; /* in bytes of payload, saved or verified; optional */
+} lodge_image_options;
+
+/* ---- For tables known only at run time; see collection/store.h. ---- */
+
+LODGE_API lodge_status lodge_image_save(const char *path, lodge_member *sealed,
+                                        const lodge_image_options *options);
+
+/* The size of the image of `sealed`. Does not block. */
+LODGE_API lodge_status lodge_image_measure(size_t *size, const lodge_member *sealed);
+
+/* Writes that many bytes, the same as a file's, to the caller's memory. */
+LODGE_API lodge_status lodge_image_write(void *bytes, size_t capacity, lodge_member *sealed,
+                                         const lodge_image_options *options);
+
+/* Opens a file as `schema` or, if that is null, as it describes itself; views are then laid out as
+ * those of the matching C declaration. `*root` is the caller's to free, and untouched on failure.
+ */
+LODGE_API lodge_status lodge_image_open(lodge_member **root, lodge_schema *schema, const char *path,
+                                        const lodge_image_options *options);
+
+/* The same over memory that holds exactly one image. On failure it is still the caller's. */
+LODGE_API lodge_status lodge_image_adopt(lodge_member **root, lodge_schema *schema,
+                                         lodge_foreign_block image,
+                                         const lodge_image_options *options);
+
+LODGE_API lodge_status lodge_owner_open_(void *owner, size_t owner_size,
+                                         lodge_describer declaration, const char *path,
+                                         const lodge_image_options *options);
+LODGE_API lodge_status lodge_owner_open_memory_(void *owner, size_t owner_size,
+                                                lodge_describer declaration, const void *bytes,
+                                                size_t size, const lodge_image_options *options);
+
+LODGE_END_C
+
+#endif

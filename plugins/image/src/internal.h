@@ -1,0 +1,68 @@
+/* What the image plugin's source files share. */
+#ifndef LODGE_IMAGE_INTERNAL_H
+#define LODGE_IMAGE_INTERNAL_H
+
+#include "format.h"
+
+#include <string.h>
+
+static inline size_t smaller(size_t left, size_t right) { return left < right ? left : right; }
+static inline size_t larger(size_t left, size_t right) { return left > right ? left : right; }
+
+static inline bool is_group(lodge_kind kind) {
+    return kind == LODGE_KIND_GROUP || kind == LODGE_KIND_COLUMNS;
+}
+
+static inline lodge_status out_of_memory(void) {
+    return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "out of host memory");
+}
+
+/* A long path gives up its start, so that the cause still fits in the message. */
+static inline lodge_status blame_file(const char *path, lodge_status status) {
+    const size_t length = strlen(path), kept = smaller(length, 160);
+    if (status.code == LODGE_OK)
+        return status;
+    return lodge_fail(status.code, "%s%s: %s", kept < length ? "..." : "", path + length - kept,
+                      status.message);
+}
+
+/* checksum.c */
+uint64_t checksum(const void *bytes, size_t size);
+uint64_t header_checksum(const image_header *header);
+uint64_t directory_checksum(const image_header *header); /* which the directory follows */
+
+/* chunks.c. `work` is called for each chunk of a payload, by workers below LODGE_MAX_THREADS. */
+typedef lodge_status (*chunk_work)(void *context, lodge_run chunk, unsigned worker);
+lodge_status for_each_chunk(size_t payload_bytes, const lodge_image_options *options,
+                            chunk_work work, void *context);
+
+/* encode.c. An image before its payload is written. */
+typedef struct image_plan {
+    const lodge_member *members;
+    size_t member_count;
+    size_t *offsets;      /* in the payload; a group's is that of what follows it */
+    image_header *header; /* followed by the directory, with no checksums yet */
+} image_plan;
+lodge_status plan_image(image_plan *plan, const lodge_member *sealed);
+void discard_plan(image_plan *plan);
+
+/* decode.c. What an image says of itself, with one placement for each entry. */
+typedef struct image_directory {
+    const image_header *header;
+    lodge_schema *schema;
+    lodge_placement *placements;
+} image_directory;
+lodge_status read_directory(image_directory *directory, const void *image, size_t size);
+void discard_directory(image_directory *directory);
+
+/* match.c. Fills one placement for each entry of `declared`. */
+lodge_status match_schema(lodge_placement *placements, const lodge_schema *declared,
+                          const image_directory *directory);
+
+/* replace.c. `fill` writes the new contents of `path` to an empty file. */
+lodge_status replace_file(const char *path, lodge_status (*fill)(void *context, int file),
+                          void *context);
+lodge_status write_at(int file, size_t offset, const void *bytes, size_t size);
+lodge_status system_failure(const char *action); /* from errno */
+
+#endif
