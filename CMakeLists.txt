@@ -13,11 +13,15 @@ add_subdirectory(collection)
 add_subdirectory(plugins)
 lodge_publish_files(lodge.h)
 
-if(LODGE_BUILD_TESTS)
+include(Package)
+
+if(LODGE_BUILD_TESTS OR LODGE_BUILD_EXAMPLES)
   enable_testing()
   include(Testing)
+endif()
+if(LODGE_BUILD_TESTS)
   add_subdirectory(tests)
+endif()
+if(LODGE_BUILD_EXAMPLES)
   add_subdirectory(docs/examples)
 endif()
-
-include(Package)

@@ -1,7 +1,9 @@
 # What can be chosen, and what is looked for. Everything optional is used if it is present.
 
 option(LODGE_CHECKED "Check indexes and lifetimes, and put guard zones to work" OFF)
-option(LODGE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LODGE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LODGE_BUILD_EXAMPLES "Build the examples" ${LODGE_BUILD_TESTS})
+option(LODGE_BUILD_CUDA_PROGRAMS "Include .cu files in the tests and examples" ON)
 option(LODGE_WARNINGS_AS_ERRORS "Fail on a warning in Lodge's own code" OFF)
 set(LODGE_CUDA AUTO CACHE STRING "Use the CUDA Toolkit: AUTO, ON or OFF")
 set(LODGE_JEMALLOC AUTO CACHE STRING "Use jemalloc for host memory: AUTO, ON or OFF")

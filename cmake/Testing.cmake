@@ -1,10 +1,18 @@
 # How tests, examples and benchmarks are added.
 
-find_path(CRITERION_INCLUDE_DIR criterion/criterion.h)
-find_library(CRITERION_LIBRARY criterion)
-if(NOT CRITERION_INCLUDE_DIR OR NOT CRITERION_LIBRARY)
-  message(FATAL_ERROR "The tests need Criterion (Debian: libcriterion-dev). "
-                      "To build the library alone, pass -DLODGE_BUILD_TESTS=OFF.")
+if(LODGE_BUILD_TESTS)
+  find_path(CRITERION_INCLUDE_DIR criterion/criterion.h)
+  find_library(CRITERION_LIBRARY criterion)
+  if(NOT CRITERION_INCLUDE_DIR OR NOT CRITERION_LIBRARY)
+    message(FATAL_ERROR "The tests need Criterion (Debian: libcriterion-dev). "
+                        "To build without them, pass -DLODGE_BUILD_TESTS=OFF.")
+  endif()
+  find_package(Python3 3.9 COMPONENTS Interpreter)
+endif()
+
+# The libraries are configured by now, and keep their CUDA code.
+if(NOT LODGE_BUILD_CUDA_PROGRAMS)
+  set(LODGE_WITH_CUDA OFF)
 endif()
 
 # A program of Lodge's own, in bin/. Without CUDA its .cu sources are left out, and if it has no
@@ -43,4 +51,20 @@ function(lodge_add_test name)
   endif()
   # tests/support/main.c exits with 77 if every test skipped.
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+  # Criterion ignores what happens to a test's process after its body, where leaks are reported.
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION
+                       "SUMMARY: [A-Za-z]+Sanitizer;: runtime error: ;during its setup or teardown")
+endfunction()
+
+# A unittest script that drives compilers or reads the source tree: see tests/support/toolchain.py.
+# It has the label `toolchain`, since one configuration's run speaks for all.
+function(lodge_add_script_test name script)
+  if(Python3_Interpreter_FOUND)
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  else()
+    add_test(NAME ${name} COMMAND sh -c "echo needs Python 3.9; exit 77")
+  endif()
+  set(environment PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support LODGE_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS toolchain SKIP_RETURN_CODE 77 TIMEOUT 900
+                                          ENVIRONMENT "${environment}")
 endfunction()
