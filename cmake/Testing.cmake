@@ -68,3 +68,20 @@ function(lodge_add_script_test name script)
   set_tests_properties(${name} PROPERTIES LABELS toolchain SKIP_RETURN_CODE 77 TIMEOUT 900
                                           ENVIRONMENT "${environment}")
 endfunction()
+
+# Runs a program, which must exit with 0 and print something that matches <pattern>. With GPU it is
+# skipped where it says that there is no usable GPU, unless LODGE_REQUIRE_GPU=1.
+#   lodge_add_example_test(<name> <pattern> [GPU] <program> [<argument>...])
+function(lodge_add_example_test name pattern)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "GPU" "" "")
+  list(POP_FRONT arg_UNPARSED_ARGUMENTS program)
+  if(NOT TARGET ${program})
+    return()
+  endif()
+  add_test(NAME ${name} COMMAND bash ${PROJECT_SOURCE_DIR}/tests/support/expect.sh "${pattern}"
+                                $<TARGET_FILE:${program}> ${arg_UNPARSED_ARGUMENTS})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+  if(arg_GPU)
+    set_tests_properties(${name} PROPERTIES LABELS gpu)
+  endif()
+endfunction()

@@ -88,7 +88,7 @@ template <class T> LODGE_HOST_DEVICE box<T> boxed(T *, typename box<T>::type val
 #define LODGE_TEMPORARY_(Type, ...) ((Type[1]){__VA_ARGS__})
 /* The statement expression lets the caller ignore the result without a warning. */
 #define LODGE_RESULT_(Type, function, ...) \
-    __extension__({ *(Type *)function(&(Type){0}, __VA_ARGS__); })
+    __extension__({ *(Type *)function(&(Type){}, __VA_ARGS__); })
 #endif
 
 #endif

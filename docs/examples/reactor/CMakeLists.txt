@@ -1,0 +1,14 @@
+add_library(lodge_reactor STATIC build.c host.c $<$<BOOL:${LODGE_WITH_CUDA}>:gpu.cu>)
+lodge_configure_target(lodge_reactor)
+target_include_directories(lodge_reactor PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(lodge_reactor PRIVATE LODGE_HAS_CUDA=$<BOOL:${LODGE_WITH_CUDA}>)
+target_link_libraries(lodge_reactor PUBLIC lodge::lodge)
+
+lodge_add_program(reactor SOURCES main.c options.c USES lodge_reactor)
+
+foreach(index bins union bisect)
+  lodge_add_example_test(reactor_${index} "checksum: 299541\nmatches"
+                         reactor --backend host --index ${index} --lookups 100000)
+  lodge_add_example_test(reactor_${index}_gpu "checksum: 945990\nmatches"
+                         GPU reactor --backend cuda --index ${index})
+endforeach()

@@ -1,0 +1,47 @@
+// The lookups on a GPU, in steps that the benchmarks can time one by one.
+#ifndef REACTOR_GPU_CUH
+#define REACTOR_GPU_CUH
+
+#include "lookup.h"
+#include "reactor.h"
+
+LODGE_COLLECTION(SortBytes, unsigned char);
+LODGE_COLLECTION(Sums, unsigned long long);
+#define GPU_WORKSPACE(X) X(Lookups, drawn) X(Lookups, sorted) X(SortBytes, sort_bytes) X(Sums, sum)
+LODGE_GROUP(GpuWorkspace, GPU_WORKSPACE);
+
+// Room for rounds of up to `capacity` lookups, with a sum of 0. The caller frees it.
+lodge_status create_workspace(GpuWorkspace_device_value *space, size_t capacity,
+                              lodge_stream stream);
+
+// Queue one round: draw and sort its lookups, then add their results to the sum.
+cudaError_t queue_sorted_lookups(GpuWorkspace_device_reference space, lodge_bounds round,
+                                 cudaStream_t stream);
+cudaError_t queue_look_ups(GpuWorkspace_device_reference space,
+                           Reactor_device_const_reference tables, size_t count,
+                           cudaStream_t stream);
+
+constexpr unsigned threads_per_block = 128;
+
+inline unsigned blocks_for(size_t count, size_t items_per_thread) {
+    return static_cast<unsigned>((count - 1) / (threads_per_block * items_per_thread) + 1);
+}
+
+// `Tables` is a parameter so that a benchmark can run the same kernel on raw pointers.
+template <unsigned BlocksPerMultiprocessor, class Tables>
+__global__ void __launch_bounds__(threads_per_block, BlocksPerMultiprocessor)
+    look_up_batches(Tables tables, Lookups_device_const_reference sorted, size_t count,
+                    Sums_device_reference sum) {
+    const size_t first = (size_t{blockIdx.x} * threads_per_block + threadIdx.x) * BATCH;
+    unsigned own = 0;
+    if (first < count) {
+        const Batch batch = load_batch(sorted, first, count);
+        own = look_up(tables, &batch);
+    }
+    for (int distance = warpSize / 2; distance > 0; distance /= 2)
+        own += __shfl_down_sync(~0U, own, distance);
+    if (threadIdx.x % warpSize == 0)
+        atomicAdd(&sum[Sums_id{0}], own);
+}
+
+#endif
