@@ -56,6 +56,28 @@ function(lodge_add_test name)
                        "SUMMARY: [A-Za-z]+Sanitizer;: runtime error: ;during its setup or teardown")
 endfunction()
 
+# What tests/support/toolchain.py needs to know of this build.
+function(lodge_write_script_settings)
+  set(nvcc "")
+  if(LODGE_WITH_CUDA)
+    set(nvcc ${CMAKE_CUDA_COMPILER})
+  endif()
+  get_target_property(exported_options lodge_ldg INTERFACE_COMPILE_OPTIONS)
+  string(REGEX MATCHALL "-[^>]+" exported_cuda_flags "${exported_options}")
+  file(GLOB folders RELATIVE ${PROJECT_SOURCE_DIR}/plugins ${PROJECT_SOURCE_DIR}/plugins/*)
+  foreach(name lodge ${folders})
+    if(TARGET lodge::${name})
+      list(APPEND targets ${name})
+      list(APPEND include_dirs "$<TARGET_PROPERTY:lodge::${name},INTERFACE_INCLUDE_DIRECTORIES>")
+    endif()
+  endforeach()
+  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/tests/settings.json CONTENT "{
+    \"cmake\": \"${CMAKE_COMMAND}\", \"cpack\": \"${CMAKE_CPACK_COMMAND}\", \"nvcc\": \"${nvcc}\",
+    \"exported_cuda_flags\": \"${exported_cuda_flags}\", \"sanitize\": \"${LODGE_SANITIZE}\",
+    \"targets\": \"${targets}\", \"include_dirs\": \"${include_dirs}\"}\n")
+endfunction()
+lodge_write_script_settings()
+
 # A unittest script that drives compilers or reads the source tree: see tests/support/toolchain.py.
 # It has the label `toolchain`, since one configuration's run speaks for all.
 function(lodge_add_script_test name script)

@@ -1,0 +1,103 @@
+"""Each misuse in misuses.ini is an error, without -Werror, and its first error says why.
+
+Starting a compiler costs more than any case does, so all the controls share one file, and so do
+all the misuses. A misuse whose errors cannot be told apart there is then compiled alone.
+"""
+
+import configparser
+import functools
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from toolchain import CLANG, CLANGXX, GCC, GXX, NVCC, add_test, main, run
+
+HERE = Path(__file__).parent
+LONGEST_MESSAGE = 500
+RIGHT, WRONG = r"\1", r"\2"
+CHOICE = re.compile(r"<<(?!<)([^<|]*?) \| (.*?)>>")
+ERROR = re.compile(r"^(\S+?)[:(][\d:)]+:? (?:fatal )?error(?: #[\w-]+)?: (.*)", re.MULTILINE)
+FRAMES = {
+    "file": "{code}",
+    "host": "void case_{number}(setting *the) {{ {code} }}",
+    "kernel": "__global__ void case_{number}(setting *the) {{ {code} }}",
+}
+# nvcc finds some errors only on its way to an object file. The other flags lift each compiler's
+# limit on errors, and have GCC report one where its macro was used.
+FLAGS = {
+    GCC: ["-fsyntax-only", "-ftrack-macro-expansion=0"],
+    GXX: ["-fsyntax-only", "-ftrack-macro-expansion=0"],
+    CLANG: ["-fsyntax-only", "-ferror-limit=0"],
+    CLANGXX: ["-fsyntax-only", "-ferror-limit=0"],
+    NVCC: ["-c", "-Xcudafe=--error_limit=10000"],
+}
+
+CASES = configparser.ConfigParser(interpolation=configparser.ExtendedInterpolation())
+CASES.read(HERE / "misuses.ini")
+
+
+def cases_for(compiler):
+    return [
+        name
+        for name in CASES.sections()
+        if compiler.language in CASES[name]["only"].split()
+        and (compiler is NVCC or CASES[name]["where"] != "kernel")
+    ]
+
+
+def file_of(name):
+    return f"case_{CASES.sections().index(name)}"
+
+
+def source_of(name, choice):
+    case = CASES[name]
+    code = CHOICE.sub(choice, case["code"])
+    framed = FRAMES[case["where"]].format(code=code, number=CASES.sections().index(name))
+    return f'#line 1 "{file_of(name)}"\n{framed}\n'
+
+
+def compile_cases(compiler, names, choice):
+    with tempfile.TemporaryDirectory() as folder:
+        source = "".join(source_of(name, choice) for name in names)
+        Path(folder, "cases").write_text(f'#include "{HERE}/setting.h"\n{source}')
+        process = run(*compiler.command(*FLAGS[compiler], "cases"), cwd=folder)
+    # GCC escapes the apostrophes in a C assertion.
+    process.stdout = process.stdout.replace("\\'", "'")
+    return process
+
+
+@functools.cache
+def first_errors_together(compiler):
+    """By file. An error in a header may be the next file's first, so that file gets None."""
+    first_errors, follows_header = {}, False
+    for file, message in ERROR.findall(compile_cases(compiler, cases_for(compiler), WRONG).stdout):
+        first_errors.setdefault(file, None if follows_header else message)
+        follows_header = not file.startswith("case_")
+    return first_errors
+
+
+class CompileErrors(unittest.TestCase):
+    def controls_compile(self, compiler):
+        process = compile_cases(compiler, cases_for(compiler), RIGHT)
+        self.assertEqual(process.returncode, 0, process.stdout)
+
+    def is_refused(self, compiler, name):
+        expected = CASES[name]["says"]
+        message = first_errors_together(compiler).get(file_of(name))
+        if not message or not re.search(expected, message):
+            process = compile_cases(compiler, [name], WRONG)
+            self.assertNotEqual(process.returncode, 0, "it compiles")
+            self.assertRegex(process.stdout, ERROR)
+            message = ERROR.search(process.stdout)[2]
+        self.assertRegex(message, expected)
+        self.assertLess(len(message), LONGEST_MESSAGE, message)
+
+
+for each in FLAGS:
+    add_test(CompileErrors, f"{each.name}: controls", CompileErrors.controls_compile, each)
+    for misuse in cases_for(each):
+        add_test(CompileErrors, f"{each.name}: {misuse}", CompileErrors.is_refused, each, misuse)
+
+if __name__ == "__main__":
+    main()

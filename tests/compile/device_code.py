@@ -1,0 +1,74 @@
+"""What nvcc makes of reads through views: the PTX of loads.cu and the machine code of twins.cu."""
+
+import functools
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from toolchain import NVCC, add_test, main, need, succeed
+
+HERE = Path(__file__).parent
+LOAD = re.compile(r"\bld\.(?!param)((?:\w+\.)*?)(?:v(\d)\.)?[a-z](\d+)\s")
+
+
+@functools.cache
+def kernels_in_ptx():
+    with tempfile.TemporaryDirectory() as folder:
+        succeed(*NVCC.command("-ptx", HERE / "loads.cu"), cwd=folder)
+        pieces = re.split(r"\.entry (\w+)\(", Path(folder, "loads.ptx").read_text())
+    return dict(zip(pieces[1::2], pieces[2::2]))
+
+
+def loads_in(ptx):
+    """Each load's space and its width in bytes."""
+    return [
+        (space.rstrip("."), int(lanes or 1) * int(bits) // 8)
+        for space, lanes, bits in LOAD.findall(ptx)
+    ]
+
+
+@functools.cache
+def machine_code(*flags):
+    """By kernel. A cubin is an ELF file with a section for each."""
+    with tempfile.TemporaryDirectory() as folder:
+        succeed(*NVCC.command("-cubin", *flags, HERE / "twins.cu"), cwd=folder)
+        sections = succeed(need("readelf"), "--sections", "--wide", "twins.cubin", cwd=folder)
+        cubin = Path(folder, "twins.cubin").read_bytes()
+    places = re.findall(r"\] \.text\.(\w+) +PROGBITS +\w+ (\w+) (\w+)", sections)
+    return {name: cubin[int(start, 16) :][: int(size, 16)] for name, start, size in places}
+
+
+class DeviceCode(unittest.TestCase):
+    def loads_as_named(self, prefix):
+        kernels = {name: ptx for name, ptx in kernels_in_ptx().items() if name.startswith(prefix)}
+        self.assertTrue(kernels)
+        for name, ptx in kernels.items():
+            expected = name.split("__")[1]
+            self.assertNotIn(".local", ptx, f"{name} spills")
+            if expected == "plain":
+                self.assertEqual({space for space, _ in loads_in(ptx)}, {"global"}, name)
+            else:
+                count, width = map(int, expected.split("x"))
+                self.assertEqual(loads_in(ptx), [("global.nc", width)] * count, name)
+
+    def costs_nothing(self, name):
+        view, raw = machine_code()[f"{name}_view"], machine_code()[f"{name}_raw"]
+        if name.endswith("_loop"):
+            self.assertLessEqual(len(view), len(raw))
+        else:
+            self.assertTrue(view == raw, "the machine code differs")
+
+    def test_the_comparison_notices_a_checked_build(self):
+        checked = machine_code("-DLODGE_CHECKED=1")
+        self.assertGreater(len(checked["read_view"]), len(checked["read_raw"]))
+
+
+KINDS = re.findall(r"^ELEMENT\((\w+)", (HERE / "loads.cu").read_text(), re.MULTILINE)
+for kind in [*KINDS, "member", "span", "pointer", "group"]:
+    add_test(DeviceCode, f"loads: {kind}", DeviceCode.loads_as_named, f"{kind}_")
+for twin in re.findall(r"KERNEL (\w+)_view", (HERE / "twins.cu").read_text()):
+    add_test(DeviceCode, f"same as by hand: {twin}", DeviceCode.costs_nothing, twin)
+
+if __name__ == "__main__":
+    main()
