@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
-lodge_add_program(lodge_bench SOURCES ${sources})
+lodge_add_program(lodge_bench SOURCES ${sources} USES lodge_reactor)
 foreach(plugin cccl fill soa stack)
   if(TARGET lodge::${plugin})
     target_link_libraries(lodge_bench PRIVATE lodge::${plugin})

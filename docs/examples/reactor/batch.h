@@ -5,9 +5,9 @@
 
 #include "random.h"
 
-#ifndef BATCH
-#define BATCH 4
-#endif
+enum {
+    BATCH = 4
+};
 
 /* On a GPU an array stays in registers only if every loop over it is unrolled. */
 #ifdef __CUDA_ARCH__
@@ -44,6 +44,15 @@ LODGE_NATIVE unsigned result_of(const double totals[CROSS_SECTIONS]) {
         largest = totals[kind] > largest ? totals[kind] : largest;
     }
     return result;
+}
+
+LODGE_NATIVE unsigned sum_of_results(double totals[BATCH][CROSS_SECTIONS], const Batch *batch,
+                                     uint32_t material) {
+    unsigned sum = 0;
+    UNROLLED
+    for (int slot = 0; slot < BATCH; ++slot)
+        sum += batch->lookups[slot].material == material ? result_of(totals[slot]) : 0;
+    return sum;
 }
 
 LODGE_NATIVE void interpolate(double totals[CROSS_SECTIONS], double concentration, double energy,

@@ -27,21 +27,28 @@ inline unsigned blocks_for(size_t count, size_t items_per_thread) {
     return static_cast<unsigned>((count - 1) / (threads_per_block * items_per_thread) + 1);
 }
 
-// `Tables` is a parameter so that a benchmark can run the same kernel on raw pointers.
-template <unsigned BlocksPerMultiprocessor, class Tables>
+LODGE_NATIVE size_t first_lookup_of_thread() {
+    return (size_t{blockIdx.x} * threads_per_block + threadIdx.x) * BATCH;
+}
+
+LODGE_NATIVE void add_to_sum(Sums_device_reference sum, unsigned own) {
+    for (int distance = warpSize / 2; distance > 0; distance /= 2)
+        own += __shfl_down_sync(~0U, own, distance);
+    if (threadIdx.x % warpSize == 0)
+        atomicAdd(&sum[Sums_id{0}], own);
+}
+
+template <unsigned BlocksPerMultiprocessor>
 __global__ void __launch_bounds__(threads_per_block, BlocksPerMultiprocessor)
-    look_up_batches(Tables tables, Lookups_device_const_reference sorted, size_t count,
-                    Sums_device_reference sum) {
-    const size_t first = (size_t{blockIdx.x} * threads_per_block + threadIdx.x) * BATCH;
+    look_up_batches(Reactor_device_const_reference tables, Lookups_device_const_reference sorted,
+                    size_t count, Sums_device_reference sum) {
+    const size_t first = first_lookup_of_thread();
     unsigned own = 0;
     if (first < count) {
         const Batch batch = load_batch(sorted, first, count);
         own = look_up(tables, &batch);
     }
-    for (int distance = warpSize / 2; distance > 0; distance /= 2)
-        own += __shfl_down_sync(~0U, own, distance);
-    if (threadIdx.x % warpSize == 0)
-        atomicAdd(&sum[Sums_id{0}], own);
+    add_to_sum(sum, own);
 }
 
 #endif

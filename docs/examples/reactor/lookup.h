@@ -50,12 +50,7 @@ LODGE_NATIVE unsigned look_up_material(Reactor_native_const_reference tables, ui
             interpolate(totals[slot], component.concentration, energy, low, high);
         }
     }
-
-    unsigned sum = 0;
-    UNROLLED
-    for (int slot = 0; slot < BATCH; ++slot)
-        sum += batch->lookups[slot].material == material ? result_of(totals[slot]) : 0;
-    return sum;
+    return sum_of_results(totals, batch, material);
 }
 
 /* A batch has one material, except where two meet in the sorted order. */
