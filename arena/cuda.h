@@ -37,8 +37,13 @@ LODGE_API int lodge_cuda_device_count(void);
 
 LODGE_API bool lodge_is_cuda(const lodge_backend *backend);
 
+/* The number that `device` was opened with, or -1 if it is not a CUDA GPU. */
+LODGE_API int lodge_cuda_ordinal(const lodge_backend *device);
+
+/* Blocks until the GPU's work is done on every stream, Lodge's or not. */
+LODGE_API lodge_status lodge_cuda_wait(lodge_backend *device);
+
 typedef struct lodge_cuda_identity {
-    int ordinal;
     char name[256];
     unsigned char uuid[16]; /* the same in every process, whatever CUDA_VISIBLE_DEVICES says */
 } lodge_cuda_identity;

@@ -60,7 +60,8 @@
     LODGE_SPAN_TYPES_(Name, host, const_, LODGE_HOST | LODGE_CONST_REFERENCE)     \
     LODGE_SPAN_TYPES_(Name, device, , LODGE_DEVICE | LODGE_REFERENCE)             \
     LODGE_SPAN_TYPES_(Name, device, const_, LODGE_DEVICE | LODGE_CONST_REFERENCE) \
-    LODGE_EACH_PAIR_(LODGE_COLLECTION_TYPE_, Name, )
+    LODGE_EACH_PAIR_(LODGE_COLLECTION_TYPE_, Name, )                              \
+    LODGE_OWNERS_OF_(Name)
 
 #ifdef __cplusplus
 #include "view.hpp"
@@ -71,7 +72,16 @@
 #define LODGE_COLLECTION_TYPE_(Name, suffix, space, tags, ...) \
     typedef ::lodge::collection<Name##_family, tags> Name##_##suffix;
 #define LODGE_HANDLE_TYPE_(Name, View) typedef ::lodge::handle<View> Name;
+
+/* Lets a template go from any type of a family to its owners and its declaration. */
+#define LODGE_OWNERS_OF_(Name)                                                                \
+    LODGE_IN_HEADER_ lodge_field Name##_describe_(lodge_arena *scratch);                      \
+    LODGE_IN_HEADER_ auto lodge_owners_of_(Name##_family *) {                                 \
+        return ::lodge::detail::owners<Name##_host_value, Name##_device_value, Name##_sealed, \
+                                       Name##_mirror, Name##_describe_>{};                    \
+    }
 #else
+#define LODGE_OWNERS_OF_(Name)
 
 #define LODGE_SPAN_TYPES_(Name, space, constness, tags)             \
     LODGE_NAMED_SPAN_TYPES_(Name##_##space##_##constness##span,     \
@@ -120,7 +130,8 @@
         Name##_mirror_handle mirror_handle;                                 \
         Name##_state_handle state_handle;                                   \
         __VA_ARGS__                                                         \
-    };
+    };                                                                      \
+    LODGE_OWNERS_OF_(Name)
 #define LODGE_GROUP_TYPE_(Name, suffix, space, tags, constness, role, MEMBERS, AS) \
     typedef struct Name##_##suffix {                                               \
         union {                                                                    \

@@ -15,6 +15,14 @@ template <class Family, unsigned Tags> struct view_policy {
 };
 
 namespace detail {
+template <class Value, class State, class Sealed, class Mirror, auto Declaration> struct owners {
+    using value = Value;
+    using state = State;
+    using sealed = Sealed;
+    using mirror = Mirror;
+    static constexpr auto declaration = Declaration;
+};
+
 constexpr unsigned space_of(unsigned tags) { return tags & (LODGE_HOST | LODGE_DEVICE); }
 constexpr bool is_read_only(unsigned tags) { return tags & (LODGE_SEALED | LODGE_CONST_REFERENCE); }
 
@@ -83,5 +91,12 @@ template <class View> struct handle {
 };
 
 } // namespace lodge
+
+#if __cplusplus >= 202002L
+template <class Family, unsigned Tags>
+inline constexpr bool std::ranges::enable_borrowed_range<lodge::collection<Family, Tags>> = true;
+template <class Family, unsigned Tags>
+inline constexpr bool std::ranges::enable_view<lodge::collection<Family, Tags>> = true;
+#endif
 
 #endif

@@ -2,7 +2,10 @@
  * ranges and bools. Each field is taken across many items at once, so the inner loops are tight. */
 #include "internal.h"
 
+#include <lodge/arena/parallel.h>
+
 enum {
+    BYTES_PER_THREAD = 16 << 20,
     BYTES_PER_PASS = 64 << 10 /* the items stay in cache from one field to the next */
 };
 
@@ -200,10 +203,32 @@ lodge_status check_items(const lodge_member *member, lodge_bounds bounds) {
     return lodge_ok();
 }
 
+struct shared_check {
+    const lodge_member *member;
+    size_t items_per_worker;
+};
+
+static lodge_status check_share(void *context, unsigned worker) {
+    const struct shared_check *check = context;
+    const size_t size = check->member->extent.size;
+    const size_t first = smaller(worker * check->items_per_worker, size);
+    return check_items(check->member,
+                       (lodge_bounds){first, smaller(check->items_per_worker, size - first)});
+}
+
+static lodge_status check_all_items(const lodge_member *member) {
+    const size_t worth = bytes_spanned(member) / BYTES_PER_THREAD;
+    if (worth < 2)
+        return check_items(member, (lodge_bounds){0, member->extent.size});
+    const size_t threads = smaller(worth, lodge_available_threads());
+    struct shared_check check = {member, member->extent.size / threads + 1};
+    return lodge_run_in_parallel((unsigned)threads, check_share, &check);
+}
+
 lodge_status check_contents(const struct lodge_store *store) {
     FOR_EACH_MEMBER (member, store)
         if (member->entry->element && plan_of(store->schema, member->entry->element)->needs_check)
-            LODGE_TRY(check_items(member, (lodge_bounds){0, member->extent.size}));
+            LODGE_TRY(check_all_items(member));
     return lodge_ok();
 }
 

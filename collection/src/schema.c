@@ -2,17 +2,19 @@
  * the collections it points into. */
 #include "schema_internal.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A failure leaves an empty string, and is found afterwards in the arena's status. */
 static const char *join_text(lodge_schema *schema, const char *prefix, const char *text) {
-    const size_t bytes = (prefix ? strlen(prefix) + 1 : 0) + strlen(text) + 1;
-    char *joined = lodge_arena_allocate(&schema->arena, bytes, 1);
+    const size_t start = prefix ? strlen(prefix) + 1 : 0, bytes = strlen(text) + 1;
+    char *joined =
+        start + bytes > 1 ? lodge_arena_allocate(&schema->arena, start + bytes, 1) : NULL;
     if (!joined)
         return "";
-    (void)snprintf(joined, bytes, "%s%s%s", prefix ? prefix : "", prefix ? "." : "", text);
+    if (prefix)
+        *stpcpy(joined, prefix) = '.';
+    memcpy(joined + start, text, bytes);
     return joined;
 }
 

@@ -221,12 +221,22 @@ lodge_status cuda_device_of(cuda_device **device, const lodge_backend *backend) 
     return *device ? lodge_ok() : lodge_fail(LODGE_ERROR_ARGUMENT, "the backend is not a CUDA GPU");
 }
 
+int lodge_cuda_ordinal(const lodge_backend *backend) {
+    return lodge_is_cuda(backend) ? ((const cuda_device *)backend->definition.context)->ordinal
+                                  : -1;
+}
+
+lodge_status lodge_cuda_wait(lodge_backend *backend) {
+    cuda_device *device;
+    LODGE_TRY(cuda_device_of(&device, backend));
+    RETURN_FROM_DEVICE(device, "finish the GPU's work", cudaDeviceSynchronize());
+}
+
 lodge_status lodge_cuda_identify(lodge_cuda_identity *identity, const lodge_backend *backend) {
     cuda_device *device;
     LODGE_TRY(cuda_device_of(&device, backend));
     struct cudaDeviceProp properties;
     LODGE_TRY(cuda_status(cudaGetDeviceProperties(&properties, device->ordinal), "name the GPU"));
-    identity->ordinal = device->ordinal;
     memcpy(identity->name, properties.name, sizeof identity->name);
     memcpy(identity->uuid, properties.uuid.bytes, sizeof identity->uuid);
     return lodge_ok();

@@ -20,6 +20,16 @@ bool lodge_is_cuda(const lodge_backend *backend) {
     return false;
 }
 
+int lodge_cuda_ordinal(const lodge_backend *device) {
+    (void)device;
+    return -1;
+}
+
+lodge_status lodge_cuda_wait(lodge_backend *device) {
+    (void)device;
+    return absent();
+}
+
 lodge_status lodge_cuda_identify(lodge_cuda_identity *identity, const lodge_backend *device) {
     (void)identity, (void)device;
     return absent();

@@ -4,7 +4,12 @@ target_include_directories(lodge_reactor PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(lodge_reactor PRIVATE LODGE_HAS_CUDA=$<BOOL:${LODGE_WITH_CUDA}>)
 target_link_libraries(lodge_reactor PUBLIC lodge::lodge)
 
-lodge_add_program(reactor SOURCES main.c options.c USES lodge_reactor)
+if(NOT TARGET lodge::image)
+  return()
+endif()
+lodge_add_program(reactor SOURCES main.c options.c USES lodge_reactor lodge::image)
+add_test(NAME reactor_command_line
+         COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/test.sh $<TARGET_FILE:reactor>)
 
 foreach(index bins union bisect)
   lodge_add_example_test(reactor_${index} "checksum: 299541\nmatches"

@@ -1,6 +1,8 @@
 /* The demo: builds or loads the tables, mirrors them if there is a GPU, and runs the lookups. */
 #include "options.h"
 
+#include <lodge/image/image.h>
+
 #include <time.h>
 #include <unistd.h>
 
@@ -66,10 +68,25 @@ static lodge_status choose_device(demo *run) {
     return lodge_ok();
 }
 
+static lodge_status load_tables(demo *run) {
+    const lodge_image_options how = {.trusts_payload = run->options.skips_verification,
+                                     .progress = begin_phase(&run->phase, "open")};
+    LODGE_TRY(lodge_open(Reactor, &run->tables, run->options.load_path, &how));
+    return lodge_blame(run->options.load_path,
+                       measure_reactor(&run->options.shape, lodge_view(run->tables)));
+}
+
 static lodge_status obtain_tables(demo *run) {
-    options *chosen = &run->options;
-    LODGE_TRY(build_reactor(&run->tables, chosen->shape, begin_phase(&run->phase, "build")));
+    const options *chosen = &run->options;
+    LODGE_TRY(chosen->load_path
+                  ? load_tables(run)
+                  : build_reactor(&run->tables, chosen->shape, begin_phase(&run->phase, "build")));
     end_phase(&run->phase);
+    if (chosen->save_path) {
+        const lodge_image_options how = {.progress = begin_phase(&run->phase, "save")};
+        LODGE_TRY(lodge_save(chosen->save_path, run->tables, &how));
+        end_phase(&run->phase);
+    }
     printf("tables: %zu nuclides of %zu points, %s index, %.1f MB\n", chosen->shape.nuclides,
            chosen->shape.points, index_names[chosen->shape.index],
            (double)lodge_store_describe(lodge_untyped(run->tables)).block_bytes / 1e6);
