@@ -1,0 +1,1 @@
+lodge_add_plugin(dlpack SOURCES src/export.c)
