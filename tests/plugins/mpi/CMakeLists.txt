@@ -6,11 +6,9 @@ endif()
 include(${PROJECT_SOURCE_DIR}/plugins/mpi/Testing.cmake)
 include_directories(${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/docs/examples)
 
+# `mpirun -n 2 test_mpi_share large` sends a block above 2 GiB, and needs 5 GB of memory.
 lodge_add_program(test_mpi_share SOURCES share.c USES lodge::mpi)
 lodge_add_mpi_test(mpi_share " 0 failed" 4 test_mpi_share)
-if(NOT LODGE_SANITIZE)
-  lodge_add_mpi_test(mpi_share_large " 0 failed" 2 test_mpi_share large)
-endif()
 
 lodge_add_program(test_mpi_mirror SOURCES mirror.c stand_in_gpus.c USES lodge::mpi)
 lodge_add_mpi_test(mpi_mirror " 0 failed" 4 test_mpi_mirror)
