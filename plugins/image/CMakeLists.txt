@@ -20,3 +20,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_sources(lodge_image PRIVATE $<TARGET_OBJECTS:lodge_image_${vectors}>)
   endforeach()
 endif()
+
+add_executable(lodge_command command/dump.c command/inspect.c command/main.c command/number.c
+                             command/text.c)
+add_executable(lodge::command ALIAS lodge_command)
+lodge_configure_target(lodge_command)
+target_link_libraries(lodge_command PRIVATE lodge::image m)
+file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(lodge_command PROPERTIES
+  OUTPUT_NAME lodge EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+  INSTALL_RPATH "$ORIGIN/${to_libraries}")
+install(TARGETS lodge_command EXPORT lodge)
