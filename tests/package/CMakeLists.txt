@@ -1,0 +1,1 @@
+lodge_add_script_test(package package.py)

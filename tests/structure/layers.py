@@ -1,0 +1,75 @@
+"""Folders depend on each other only as docs/architecture.md says."""
+
+import re
+import unittest
+
+from toolchain import add_test, main
+from tree import CODE_SUFFIXES, CORE, FOLDERS, PLUGINS, ROOT, code_in, public_headers
+
+CORE_MAY_INCLUDE = {"arena": set(), "ldg": set(), "collection": {"arena", "ldg"}}
+INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])(.*?)[>"]', re.MULTILINE)
+CUDA_CALL = re.compile(r"\b(?:cuda|cu)[A-Z]\w*(?=\s*\()|<<<")
+CUDA_BACKEND = ROOT / "arena/src/cuda"
+PUBLIC = public_headers()
+
+
+def sources_in(folder):
+    return [path for path in sorted(folder.rglob("*")) if path.suffix in CODE_SUFFIXES]
+
+
+def plugins_named_by(plugin):
+    lists = (PLUGINS[plugin] / "CMakeLists.txt").read_text()
+    uses = " ".join(re.findall(r"\bUSES\b([^)]*)", lists) + re.findall(r"lodge::(\w+)", lists))
+    return set(uses.split()) & set(PLUGINS)
+
+
+def may_include(name):
+    """Folders, and files of the root. The umbrella headers bring their view plugin with them."""
+    if name in CORE:
+        return CORE_MAY_INCLUDE[name] | {name}
+    umbrellas = {path.name for path in PUBLIC.values() if path.parent == ROOT}
+    return {name, *CORE, *umbrellas, "const_device_view"} | plugins_named_by(name)
+
+
+def is_allowed(name, source, bracket, included):
+    if bracket == '"':
+        path = (source.parent / included).resolve()
+        leaks_a_private_header = source in PUBLIC.values() and path not in PUBLIC.values()
+        return path.is_relative_to(FOLDERS[name]) and not leaks_a_private_header
+    if included.startswith("lodge/"):
+        return included in PUBLIC and included.split("/")[1] in may_include(name)
+    return ".." not in included
+
+
+class Layers(unittest.TestCase):
+    def includes_only_what_it_may(self, name):
+        forbidden = [
+            f"{source.relative_to(ROOT)}: {included}"
+            for source in sources_in(FOLDERS[name])
+            for bracket, included in INCLUDE.findall(code_in(source))
+            if not is_allowed(name, source, bracket, included)
+        ]
+        self.assertEqual(forbidden, [])
+
+    def test_only_the_cuda_backend_calls_cuda(self):
+        sources = [source for folder in FOLDERS.values() for source in sources_in(folder)]
+        callers = [source for source in sources if CUDA_CALL.search(code_in(source))]
+        self.assertTrue(callers)
+        self.assertEqual([str(path) for path in callers if path.parent != CUDA_BACKEND], [])
+
+    def test_the_rules_refuse_what_they_should(self):
+        for source, bracket, included in [
+            ("arena/arena.h", "<", "lodge/ldg/span.h"),
+            ("arena/arena.h", '"', "src/internal.h"),
+            ("collection/src/seal.c", "<", "lodge/const_device_view/const_device_view.h"),
+            ("collection/src/seal.c", "<", "lodge/arena/src/internal.h"),
+            ("collection/src/seal.c", '"', "../../arena/src/internal.h"),
+        ]:
+            self.assertFalse(is_allowed(source.split("/")[0], ROOT / source, bracket, included))
+
+
+for each in FOLDERS:
+    add_test(Layers, f"includes: {each}", Layers.includes_only_what_it_may, each)
+
+if __name__ == "__main__":
+    main()
