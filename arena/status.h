@@ -42,7 +42,9 @@ typedef struct lodge_status {
 } lodge_status;
 
 static inline lodge_status lodge_ok(void) {
-    lodge_status status = {LODGE_OK, {0}};
+    lodge_status status; /* clearing all of the message would cost more than most calls do */
+    status.code = LODGE_OK;
+    status.message[0] = '\0';
     return status;
 }
 

@@ -21,9 +21,9 @@ template <class T> struct located {
     T value;
     lodge_site site;
 
-    template <class From, std::enable_if_t<std::is_convertible_v<From, T>, int> = 0>
-    LODGE_HOST_DEVICE located(From from, lodge_site caller = LODGE_CALLER)
-        : value(static_cast<T>(from)), site(caller) {}
+    // Not a constrained template, for which nvcc would give this line as the caller's.
+    LODGE_HOST_DEVICE located(T given, lodge_site caller = LODGE_CALLER)
+        : value(given), site(caller) {}
 };
 
 template <class T, class Access, class Brand = void> struct span {

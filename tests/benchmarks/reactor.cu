@@ -31,8 +31,8 @@ __device__ unsigned look_up_raw(const table_sizes &tables, const Point *__restri
                                 const Component *__restrict__ components,
                                 const double *__restrict__ energies,
                                 const uint32_t *__restrict__ starts, Components_range entries,
-                                uint32_t material, const Batch *batch) {
-    const double lowest = batch->lookups[0].energy;
+                                const Batch *batch) {
+    const double lowest = batch->energies[0];
     size_t row = 0;
     if (tables.index == INDEX_UNION)
         row =
@@ -56,15 +56,14 @@ __device__ unsigned look_up_raw(const table_sizes &tables, const Point *__restri
         Point low = grid[above - 1], high = grid[above];
 #pragma unroll
         for (int slot = 0; slot < BATCH; ++slot) {
-            while (high.energy <= batch->lookups[slot].energy && above < last) {
+            while (high.energy <= batch->energies[slot] && above < last) {
                 low = high;
                 high = grid[++above];
             }
-            interpolate(totals[slot], component.concentration, batch->lookups[slot].energy, low,
-                        high);
+            interpolate(totals[slot], component.concentration, batch->energies[slot], low, high);
         }
     }
-    return sum_of_results(totals, batch, material);
+    return sum_of_results(totals, batch->count);
 }
 
 template <unsigned BlocksPerMultiprocessor>
@@ -74,17 +73,12 @@ __global__ void __launch_bounds__(threads_per_block, BlocksPerMultiprocessor)
                         const Component *__restrict__ components,
                         const Components_range *__restrict__ materials,
                         const double *__restrict__ energies, const uint32_t *__restrict__ starts,
-                        Lookups_device_const_reference sorted, size_t count,
+                        Lookups_device_const_reference sorted, uint32_t count,
                         Sums_device_reference sum) {
-    const size_t first = first_lookup_of_thread();
-    unsigned own = 0;
-    if (first < count) {
-        const Batch batch = load_batch(sorted, first, count);
-        for (uint32_t material = batch.first_material; material <= batch.last_material; ++material)
-            own += look_up_raw(tables, points, nuclides, components, energies, starts,
-                               materials[material], material, &batch);
-    }
-    add_to_sum(sum, own);
+    add_results(sum, sorted, count, [&](const Batch *batch) {
+        return look_up_raw(tables, points, nuclides, components, energies, starts,
+                           materials[batch->material], batch);
+    });
 }
 
 struct large_reactor {

@@ -16,20 +16,20 @@ enum {
 #define UNROLLED
 #endif
 
-/* A batch that runs past the last lookup is filled with a material that does not exist. */
+/* Lookups in one material, by rising energy. Slots past `count` repeat the highest. */
 typedef struct Batch {
-    Lookup lookups[BATCH];
-    uint32_t first_material, last_material;
+    double energies[BATCH];
+    uint32_t material, count;
 } Batch;
 
-LODGE_NATIVE void sort_by_energy(Batch *batch) {
+LODGE_NATIVE void sort_energies(double energies[BATCH]) {
     UNROLLED
     for (int end = BATCH - 1; end > 0; --end) {
         UNROLLED
         for (int slot = 0; slot < end; ++slot) {
-            const Lookup left = batch->lookups[slot], right = batch->lookups[slot + 1];
-            batch->lookups[slot] = right.energy < left.energy ? right : left;
-            batch->lookups[slot + 1] = right.energy < left.energy ? left : right;
+            const double left = energies[slot], right = energies[slot + 1];
+            energies[slot] = right < left ? right : left;
+            energies[slot + 1] = right < left ? left : right;
         }
     }
 }
@@ -46,12 +46,11 @@ LODGE_NATIVE unsigned result_of(const double totals[CROSS_SECTIONS]) {
     return result;
 }
 
-LODGE_NATIVE unsigned sum_of_results(double totals[BATCH][CROSS_SECTIONS], const Batch *batch,
-                                     uint32_t material) {
+LODGE_NATIVE unsigned sum_of_results(double totals[BATCH][CROSS_SECTIONS], uint32_t count) {
     unsigned sum = 0;
     UNROLLED
-    for (int slot = 0; slot < BATCH; ++slot)
-        sum += batch->lookups[slot].material == material ? result_of(totals[slot]) : 0;
+    for (uint32_t slot = 0; slot < BATCH; ++slot)
+        sum += slot < count ? result_of(totals[slot]) : 0;
     return sum;
 }
 
@@ -71,18 +70,20 @@ LODGE_KEYED_COLLECTION(LookupEnergies, double, SortKeys);
 #define LOOKUPS(X) X(SortKeys, keys) X(LookupEnergies, energies)
 LODGE_GROUP(Lookups, LOOKUPS);
 
-LODGE_NATIVE Batch load_batch(Lookups_native_const_reference sorted, size_t first, size_t count) {
-    Batch batch;
+/* The lookups from `first` on, up to `end` or the next material. */
+LODGE_NATIVE Batch load_batch(Lookups_native_const_reference sorted, uint32_t first, uint32_t end) {
+    Batch batch = {{0}, lodge_at(sorted.keys, lodge_id(SortKeys, first)) >> ENERGY_BITS, 0};
+    double highest = 0;
     UNROLLED
-    for (size_t slot = 0; slot < BATCH; ++slot) {
-        const bool exists = first + slot < count;
-        const SortKeys_id id = lodge_id(SortKeys, exists ? first + slot : count - 1);
-        batch.last_material = lodge_at(sorted.keys, id) >> ENERGY_BITS;
-        batch.lookups[slot].energy = lodge_at(sorted.energies, id);
-        batch.lookups[slot].material = exists ? batch.last_material : (uint32_t)MATERIAL_COUNT;
+    for (uint32_t slot = 0; slot < BATCH; ++slot) {
+        const SortKeys_id id = {first + slot};
+        const bool belongs =
+            id.index < end && lodge_at(sorted.keys, id) >> ENERGY_BITS == batch.material;
+        batch.energies[slot] = belongs ? lodge_at(sorted.energies, id) : highest;
+        highest = batch.energies[slot] > highest ? batch.energies[slot] : highest;
+        batch.count += belongs;
     }
-    batch.first_material = batch.lookups[0].material;
-    sort_by_energy(&batch);
+    sort_energies(batch.energies);
     return batch;
 }
 

@@ -27,11 +27,18 @@ inline unsigned blocks_for(size_t count, size_t items_per_thread) {
     return static_cast<unsigned>((count - 1) / (threads_per_block * items_per_thread) + 1);
 }
 
-LODGE_NATIVE size_t first_lookup_of_thread() {
-    return (size_t{blockIdx.x} * threads_per_block + threadIdx.x) * BATCH;
-}
-
-LODGE_NATIVE void add_to_sum(Sums_device_reference sum, unsigned own) {
+// Adds the results of this thread's lookups to the sum. They are one batch, except where two
+// materials meet.
+template <class LookUp>
+__device__ void add_results(Sums_device_reference sum, Lookups_device_const_reference sorted,
+                            uint32_t count, LookUp look_up_batch) {
+    uint32_t next = (blockIdx.x * threads_per_block + threadIdx.x) * BATCH;
+    unsigned own = 0;
+    for (const uint32_t end = min(next + BATCH, count); next < end;) {
+        const Batch batch = load_batch(sorted, next, end);
+        own += look_up_batch(&batch);
+        next += batch.count;
+    }
     for (int distance = warpSize / 2; distance > 0; distance /= 2)
         own += __shfl_down_sync(~0U, own, distance);
     if (threadIdx.x % warpSize == 0)
@@ -41,14 +48,8 @@ LODGE_NATIVE void add_to_sum(Sums_device_reference sum, unsigned own) {
 template <unsigned BlocksPerMultiprocessor>
 __global__ void __launch_bounds__(threads_per_block, BlocksPerMultiprocessor)
     look_up_batches(Reactor_device_const_reference tables, Lookups_device_const_reference sorted,
-                    size_t count, Sums_device_reference sum) {
-    const size_t first = first_lookup_of_thread();
-    unsigned own = 0;
-    if (first < count) {
-        const Batch batch = load_batch(sorted, first, count);
-        own = look_up(tables, &batch);
-    }
-    add_to_sum(sum, own);
+                    uint32_t count, Sums_device_reference sum) {
+    add_results(sum, sorted, count, [&](const Batch *batch) { return look_up(tables, batch); });
 }
 
 #endif

@@ -48,9 +48,10 @@ static uint64_t sum_round(const job *work, Workspace_host_reference space, lodge
     sort_round(space, round);
     const Lookups_host_const_reference sorted = lodge_view(space.sorted);
     uint64_t sum = 0;
-    for (size_t first = 0; first < round.count; first += BATCH) {
-        const Batch batch = load_batch(sorted, first, round.count);
+    for (uint32_t next = 0; next < round.count;) {
+        const Batch batch = load_batch(sorted, next, (uint32_t)round.count);
         sum += look_up(work->tables, &batch);
+        next += batch.count;
     }
     return sum;
 }

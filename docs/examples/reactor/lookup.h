@@ -22,12 +22,12 @@ LODGE_NATIVE Starts_native_const_span starts_for(Reactor_native_const_reference 
     return lodge_slice(tables.starts, lodge_range(Starts, row * nuclides, nuclides));
 }
 
-/* The sum of the results of those lookups in the batch that are in `material`. */
-LODGE_NATIVE unsigned look_up_material(Reactor_native_const_reference tables, uint32_t material,
-                                       const Batch *batch) {
-    const double lowest = batch->lookups[0].energy;
+/* The sum of the batch's results. */
+LODGE_NATIVE unsigned look_up(Reactor_native_const_reference tables, const Batch *batch) {
+    const double lowest = batch->energies[0];
     const Starts_native_const_span starts = starts_for(tables, lowest);
-    const Components_range components = lodge_at(tables.materials, lodge_id(Materials, material));
+    const Components_range components =
+        lodge_at(tables.materials, lodge_id(Materials, batch->material));
     double totals[BATCH][CROSS_SECTIONS] = {{0}};
 
     lodge_for_each (entry, lodge_slice(tables.components, components)) {
@@ -42,7 +42,7 @@ LODGE_NATIVE unsigned look_up_material(Reactor_native_const_reference tables, ui
         Point low = lodge_nth(grid, above - 1), high = lodge_nth(grid, above);
         UNROLLED
         for (int slot = 0; slot < BATCH; ++slot) {
-            const double energy = batch->lookups[slot].energy;
+            const double energy = batch->energies[slot];
             while (high.energy <= energy && above < last) {
                 low = high;
                 high = lodge_nth(grid, ++above);
@@ -50,15 +50,7 @@ LODGE_NATIVE unsigned look_up_material(Reactor_native_const_reference tables, ui
             interpolate(totals[slot], component.concentration, energy, low, high);
         }
     }
-    return sum_of_results(totals, batch, material);
-}
-
-/* A batch has one material, except where two meet in the sorted order. */
-LODGE_NATIVE unsigned look_up(Reactor_native_const_reference tables, const Batch *batch) {
-    unsigned sum = 0;
-    for (uint32_t material = batch->first_material; material <= batch->last_material; ++material)
-        sum += look_up_material(tables, material, batch);
-    return sum;
+    return sum_of_results(totals, batch->count);
 }
 
 #endif
