@@ -1,0 +1,94 @@
+import importlib
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import lodge
+from lodge import _core, _group
+
+HERE = Path(__file__).parent
+
+
+def unavailable(reason):
+    if os.environ.get("LODGE_REQUIRE_GPU") == "1":
+        pytest.fail(f"LODGE_REQUIRE_GPU=1, but {reason}")
+    pytest.skip(reason)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and lodge.device_count() == 0:
+        unavailable("there is no GPU")
+
+
+def gpu_library(name):
+    @pytest.fixture(name=name, scope="session")
+    def library():
+        try:
+            return importlib.import_module(name)
+        except ImportError:
+            return unavailable(f"{name} is not installed")
+
+    return library
+
+
+# JAX would otherwise take most of the GPU's memory.
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+torch, cupy, jax = map(gpu_library, ["torch", "cupy", "jax"])
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return HERE.parents[2]
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "tables.lodge"
+
+
+@pytest.fixture
+def reopened(path):
+    def save_and_open(members):
+        lodge.save(path, members)
+        return lodge.open(path)
+
+    return save_and_open
+
+
+@pytest.fixture
+def simulated(monkeypatch):
+    """Sends `to_device` to a simulated device, and gives that device."""
+    device = _core.Device.simulated()
+    monkeypatch.setattr(_group, "open_device", lambda ordinal: device)
+    return device
+
+
+@pytest.fixture(scope="session")
+def compile_c(tmp_path_factory):
+    """Builds a C program with the package's headers and libraries, and gives a way to run it."""
+    package = Path(lodge.include_dir()).parent
+
+    def build(source, *flags):
+        program = tmp_path_factory.mktemp("c") / source.stem
+        command = [os.environ.get("CC", "cc"), "-std=c11", "-Wall", "-Wextra", "-Werror", *flags]
+        command += [f"-I{lodge.include_dir()}", source, "-o", program, *package.glob("liblodge*")]
+        subprocess.run([*command, f"-Wl,-rpath,{package}"], check=True)
+        return lambda *arguments: subprocess.run(
+            [program, *arguments], capture_output=True, text=True, check=False
+        )
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def peer(compile_c):
+    return compile_c(HERE / "peer.c")
+
+
+@pytest.fixture
+def from_c(peer, path):
+    written = peer("write", path)
+    assert written.returncode == 0, written.stderr
+    return lodge.open(path)
