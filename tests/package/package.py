@@ -125,7 +125,9 @@ class Package(unittest.TestCase):
         mode = int(definition.removeprefix("-DLODGE_CHECKED="))
         header = "#include <lodge/lodge.h>\n"
         (SCRATCH / "main.c").write_text(header + "int part(void); int main(void) {return part();}")
-        (SCRATCH / "part.c").write_text(header + "LODGE_BEGIN_C int part(void) {return 0;} LODGE_END_C")
+        (SCRATCH / "part.c").write_text(
+            header + "LODGE_BEGIN_C int part(void) {return 0;} LODGE_END_C"
+        )
         succeed(need("cc"), "-c", include, definition, "main.c", cwd=SCRATCH)
         link = need("c++"), "main.o", "part.o", *pkg_config("--libs"), "-Wl,--gc-sections"
         if compiler[0] == NVCC.program:
