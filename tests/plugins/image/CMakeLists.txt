@@ -1,0 +1,7 @@
+if(NOT TARGET lodge::image)
+  add_test(NAME image COMMAND sh -c "echo needs xxhash.h; exit 77")
+  set_tests_properties(image PROPERTIES SKIP_RETURN_CODE 77)
+  return()
+endif()
+lodge_add_test(image_durability SOURCES durability.c USES lodge::image)
+lodge_add_test(image_gpu GPU SOURCES gpu.cu USES lodge::image)
