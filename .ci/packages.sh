@@ -22,7 +22,7 @@ is_present() {
     libeigen3-dev) has_header eigen3/Eigen/Core ;;
     libjemalloc-dev) has_header jemalloc/jemalloc.h ;;
     libxxhash-dev) has_header xxhash.h ;;
-    libopenmpi-dev) echo '#include <mpi.h>' | mpicc -E - ;;
+    libopenmpi-dev) echo '#include <mpi.h>' | mpicc -E -xc /dev/stdin ;;
     openmpi-bin) has_command mpiexec ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.asan*" ;;
     python3-venv) python3 -c 'import ensurepip' ;;

@@ -7,7 +7,7 @@ if(LODGE_BUILD_TESTS)
     message(FATAL_ERROR "The tests need Criterion (Debian: libcriterion-dev). "
                         "To build without them, pass -DLODGE_BUILD_TESTS=OFF.")
   endif()
-  find_package(Python3 3.9 COMPONENTS Interpreter)
+  find_package(Python3 3.10 COMPONENTS Interpreter)
 endif()
 
 # The libraries are configured by now, and keep their CUDA code.
@@ -84,7 +84,7 @@ function(lodge_add_script_test name script)
   if(Python3_Interpreter_FOUND)
     add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
   else()
-    add_test(NAME ${name} COMMAND sh -c "echo needs Python 3.9; exit 77")
+    add_test(NAME ${name} COMMAND sh -c "echo needs Python 3.10; exit 77")
   endif()
   set(environment PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support LODGE_BUILD=${PROJECT_BINARY_DIR})
   set_tests_properties(${name} PROPERTIES LABELS toolchain SKIP_RETURN_CODE 77 TIMEOUT 900

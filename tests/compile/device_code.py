@@ -17,7 +17,7 @@ def kernels_in_ptx():
     with tempfile.TemporaryDirectory() as folder:
         succeed(*NVCC.command("-ptx", HERE / "loads.cu"), cwd=folder)
         pieces = re.split(r"\.entry (\w+)\(", Path(folder, "loads.ptx").read_text())
-    return dict(zip(pieces[1::2], pieces[2::2]))
+    return dict(zip(pieces[1::2], pieces[2::2], strict=True))
 
 
 def loads_in(ptx):
