@@ -1,9 +1,16 @@
-/* All of ldg/: read-only loads, spans, iterators and searches. It needs no other part of Lodge and
- * no library. */
+/* All of ldg/: read-only loads, spans, iterators, searches and shapes and, in C++, bulk and tile
+ * loads. It needs no other part of Lodge and no library. mdspan.hpp, which needs libcu++, is apart.
+ */
 #ifndef LODGE_LDG_LDG_H
 #define LODGE_LDG_LDG_H
 
 #include "search.h"
+#include "shape.h"
 #include "span.h"
+
+#ifdef __cplusplus
+#include "bulk.hpp"
+#include "tile.hpp"
+#endif
 
 #endif

@@ -29,17 +29,24 @@ template <class T> union uninitialized {
 };
 #endif
 
+struct read_only_word {
+#ifdef __CUDACC__
+    template <class Word> __device__ static Word load(const Word *word) { return __ldg(word); }
+#endif
+};
+
 // `address` must be a multiple of Width.
-template <size_t Width, class T> LODGE_HOST_DEVICE inline T load_words(const T *address) {
+template <size_t Width, class Loader = read_only_word, class T>
+LODGE_HOST_DEVICE inline T load_words(const T *address) {
 #ifdef __CUDA_ARCH__
     if constexpr (std::is_floating_point_v<T>) {
-        return __ldg(address);
+        return Loader::load(address);
     } else {
         using word = typename word_of<Width>::type;
         word words[sizeof(T) / Width];
 #pragma unroll
         for (size_t index = 0; index < sizeof(T) / Width; ++index)
-            words[index] = __ldg(reinterpret_cast<const word *>(address) + index);
+            words[index] = Loader::load(reinterpret_cast<const word *>(address) + index);
         uninitialized<T> result;
         memcpy(static_cast<void *>(&result.value), words, sizeof(T));
         return result.value;
@@ -51,13 +58,13 @@ template <size_t Width, class T> LODGE_HOST_DEVICE inline T load_words(const T *
 
 // Tries each width from the widest down. `low_bits` is a multiple only of powers of two that the
 // address is a multiple of; where the compiler can work it out, only one branch is left.
-template <size_t Width, class T>
+template <size_t Width, class Loader = read_only_word, class T>
 LODGE_HOST_DEVICE inline T load_widest(const T *address, size_t low_bits) {
     if constexpr (Width > alignof(T)) {
         if (low_bits % Width != 0)
-            return load_widest<Width / 2>(address, low_bits);
+            return load_widest<Width / 2, Loader>(address, low_bits);
     }
-    return load_words<Width>(address);
+    return load_words<Width, Loader>(address);
 }
 
 } // namespace detail
@@ -100,16 +107,20 @@ template <unsigned Spaces> struct plain_access {
     }
 };
 
-template <unsigned Spaces> struct ldg_access {
+// Reads by value, in the widest words that fit. On a device each word comes from
+// `Loader::load(const Word *)`, where Word is an unsigned integer, uint4, float or double.
+template <unsigned Spaces, class Loader> struct word_access {
     static constexpr unsigned spaces = Spaces;
     template <class T> using reference = loaded<T>;
     template <class T> LODGE_HOST_DEVICE static loaded<T> load(const T *item) {
-        return detail::load_words<load_width<T>>(item);
+        return detail::load_words<load_width<T>, Loader>(item);
     }
     template <class T> LODGE_HOST_DEVICE static loaded<T> load_member(part<const T> member) {
-        return detail::load_widest<load_width<T>>(member.address, member.low_bits);
+        return detail::load_widest<load_width<T>, Loader>(member.address, member.low_bits);
     }
 };
+
+template <unsigned Spaces> struct ldg_access : word_access<Spaces, detail::read_only_word> {};
 
 namespace detail {
 template <class Access, unsigned Spaces>
@@ -138,12 +149,13 @@ template <class Access> struct device_is_readable {
 // Defines a member function that reads memory, in a class with an `access` policy. nvcc judges a
 // call by the callee's own annotation, which cannot depend on a template argument, so there is one
 // overload for each answer to "where may this be read?".
-#define LODGE_READER(signature, ...)                                                             \
+#define LODGE_READER(...) LODGE_READER_AS_(LODGE_DEVICE_, __VA_ARGS__)
+#define LODGE_READER_AS_(on_device, signature, ...)                                              \
     template <class A = access, ::lodge::detail::if_spaces<A, LODGE_HOST> = 0> signature const { \
         __VA_ARGS__                                                                              \
     }                                                                                            \
     template <class A = access, ::lodge::detail::if_spaces<A, LODGE_DEVICE> = 0>                 \
-    LODGE_NEVER_ON_HOST_ LODGE_DEVICE_ signature const {                                         \
+    LODGE_NEVER_ON_HOST_ on_device signature const {                                             \
         (void)sizeof(::lodge::detail::device_is_readable<A>);                                    \
         __VA_ARGS__                                                                              \
     }                                                                                            \

@@ -24,6 +24,14 @@ template <class T> struct located {
     // Not a constrained template, for which nvcc would give this line as the caller's.
     LODGE_HOST_DEVICE located(T given, lodge_site caller = LODGE_CALLER)
         : value(given), site(caller) {}
+
+    // For a user's wrapper class, since C++ makes only one conversion unasked.
+    template <class Wrapper,
+              std::enable_if_t<std::is_class_v<Wrapper> && !std::is_same_v<Wrapper, T> &&
+                                   std::is_convertible_v<Wrapper, T>,
+                               int> = 0>
+    LODGE_HOST_DEVICE located(Wrapper given, lodge_site caller = LODGE_CALLER)
+        : value(given), site(caller) {}
 };
 
 template <class T, class Access, class Brand = void> struct span {
@@ -33,6 +41,7 @@ template <class T, class Access, class Brand = void> struct span {
     using element_type = T;
     using value_type = std::remove_const_t<T>;
     using size_type = size_t;
+    using difference_type = ptrdiff_t;
     using iterator = lodge::iterator<T, Access, Brand>;
     using reference = typename iterator::reference;
 
@@ -50,6 +59,9 @@ template <class T, class Access, class Brand = void> struct span {
     LODGE_HOST_DEVICE iterator begin(lodge_site caller = LODGE_CALLER) const {
         return {static_cast<T *>(lodge_extent_begin(extent_, caller))};
     }
+
+    // As on a collection's view, so that a template can take either.
+    LODGE_HOST_DEVICE span all() const { return *this; }
 
     LODGE_HOST_DEVICE span subspan(size_t first, size_t count,
                                    lodge_site caller = LODGE_CALLER) const {
@@ -73,7 +85,22 @@ private:
     }
 };
 
-// An ldg span over the caller's own memory, host or device. A collection's ldg spans convert to it.
+namespace detail {
+// The span of a span or of a view.
+template <class Items> using span_in = decltype(std::declval<const Items &>().all());
+
+template <class Items, class = void> inline constexpr bool has_span = false;
+template <class Items> inline constexpr bool has_span<Items, std::void_t<span_in<Items>>> = true;
+
+template <class Access>
+inline constexpr bool is_ldg = std::is_same_v<Access, ldg_access<Access::spaces>>;
+
+template <class Range>
+using pointee_in = std::remove_pointer_t<decltype(std::data(std::declval<Range &>()))>;
+} // namespace detail
+
+// An ldg span over the caller's own memory, host or device. A collection's ldg spans and const
+// device views convert to it.
 template <class T> struct ldg_span : span<T, ldg_access<LODGE_HOST | LODGE_DEVICE>> {
     static_assert(std::is_const_v<T>, "an ldg span needs const elements");
 
@@ -88,14 +115,23 @@ template <class T> struct ldg_span : span<T, ldg_access<LODGE_HOST | LODGE_DEVIC
             LODGE_STOP(caller, "cannot make an ldg span: %s", lodge_refusal_text(refusal));
     }
 
-    template <unsigned Spaces, class Brand>
-    LODGE_HOST_DEVICE ldg_span(const span<T, ldg_access<Spaces>, Brand> &other) {
-        this->extent_[0] = other.extent_[0];
+    // The same over a const array, vector or the like.
+    template <class Range, class = detail::pointee_in<Range>,
+              std::enable_if_t<!detail::has_span<Range>, int> = 0>
+    explicit ldg_span(Range &range, lodge_site caller = LODGE_CALLER)
+        : ldg_span(std::data(range), std::size(range), caller) {}
+
+    template <class Items, class Span = detail::span_in<Items>,
+              std::enable_if_t<std::is_same_v<typename Span::element_type, T> &&
+                                   detail::is_ldg<typename Span::access>,
+                               int> = 0>
+    LODGE_HOST_DEVICE ldg_span(const Items &other) {
+        this->extent_[0] = other.all().extent_[0];
     }
 };
 
 template <class T> ldg_span(T *, size_t) -> ldg_span<T>;
-template <class T, class Access, class Brand> ldg_span(span<T, Access, Brand>) -> ldg_span<T>;
+template <class Range> ldg_span(Range &&) -> ldg_span<detail::pointee_in<Range>>;
 
 template <class T> using ldg_iterator = typename ldg_span<T>::iterator;
 
