@@ -11,7 +11,7 @@ add_subdirectory(ldg)
 add_subdirectory(arena)
 add_subdirectory(collection)
 add_subdirectory(plugins)
-lodge_publish_files(lodge.h)
+lodge_publish_files(lodge.h lodge.hpp)
 
 include(Package)
 

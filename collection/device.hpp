@@ -1,0 +1,82 @@
+// Devices and streams that close themselves. Whatever fails throws lodge::error.
+#ifndef LODGE_COLLECTION_DEVICE_HPP
+#define LODGE_COLLECTION_DEVICE_HPP
+
+#include "error.hpp"
+
+#include <lodge/arena/cuda.h>
+#include <lodge/arena/simulated.h>
+
+#include <utility>
+
+// What a cudaStream_t points to, so that this header needs none of CUDA's.
+struct CUstream_st;
+
+namespace lodge {
+
+// One reference to a backend. Streams and owners hold their own, so it may go before they do.
+class device {
+public:
+    device() = default;
+    // Takes over the caller's reference.
+    explicit device(lodge_backend *backend) noexcept : backend_(backend) {}
+    device(device &&other) noexcept : backend_(std::exchange(other.backend_, nullptr)) {}
+    device &operator=(device other) noexcept { return std::swap(backend_, other.backend_), *this; }
+    ~device() { lodge_backend_close(backend_); }
+
+    // Blocks while CUDA starts.
+    static device cuda(int ordinal = 0, const lodge_cuda_options &options = {}) {
+        lodge_backend *backend = nullptr;
+        check(lodge_cuda_open(&backend, ordinal, &options));
+        return device(backend);
+    }
+    static device simulated(const lodge_simulated_options &options = {}) {
+        lodge_backend *backend = nullptr;
+        check(lodge_simulated_open(&backend, &options));
+        return device(backend);
+    }
+
+    // Borrowed.
+    lodge_backend *get() const noexcept { return backend_; }
+
+private:
+    lodge_backend *backend_ = nullptr;
+};
+
+// A stream that does not synchronise with the default one. It must outlive the owners made on it,
+// so declare it before them.
+class stream {
+public:
+    stream() = default;
+    explicit stream(const device &on) {
+        check(lodge_stream_create(&stream_, on.get()));
+        device_ = device(lodge_backend_retain(on.get()));
+    }
+    stream(stream &&other) noexcept
+        : device_(std::move(other.device_)), stream_(std::exchange(other.stream_, {})) {}
+    stream &operator=(stream other) noexcept {
+        std::swap(device_, other.device_);
+        std::swap(stream_, other.stream_);
+        return *this;
+    }
+    ~stream() {
+        if (stream_.backend)
+            lodge_stream_destroy(stream_);
+    }
+
+    // Both borrow. `native` is for a launch on a CUDA device.
+    operator lodge_stream() const &noexcept { return stream_; }
+    operator lodge_stream() const && = delete;
+    CUstream_st *native() const noexcept { return static_cast<CUstream_st *>(stream_.handle); }
+
+    // Blocks until the stream's work is done.
+    void wait() const { check(lodge_stream_wait(stream_)); }
+
+private:
+    device device_;
+    lodge_stream stream_{};
+};
+
+} // namespace lodge
+
+#endif

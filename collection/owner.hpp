@@ -1,0 +1,121 @@
+// Owners that free themselves, and their life on the host. Each function does what the macro of the
+// same name does in owner.h or view.h, returns what that fills in, and throws lodge::error.
+#ifndef LODGE_COLLECTION_OWNER_HPP
+#define LODGE_COLLECTION_OWNER_HPP
+
+#include "error.hpp"
+#include "owner.h"
+
+#include <utility>
+
+namespace lodge {
+namespace detail {
+template <class Raw> inline constexpr size_t tags_of = lodge_tags(std::declval<Raw &>());
+template <class Raw> using family_of = std::remove_pointer_t<decltype(Raw::family_)>;
+template <class Raw> using owners_of = decltype(lodge_owners_of_(std::declval<family_of<Raw> *>()));
+template <class Raw> using sizes_of = decltype(family_of<Raw>::sizes);
+} // namespace detail
+
+// The sole owner of a `Name_host_value`, `_device_value`, `_sealed` or `_mirror`. `->` reaches its
+// members, and `*` lends it to any C macro that does not free it. Moving invalidates no view.
+template <class Raw> class owner {
+    static_assert((detail::tags_of<Raw> & (LODGE_VALUE | LODGE_SEALED)) != 0,
+                  "a view owns nothing to free");
+
+public:
+    owner() = default;
+    // Takes over from C: the caller no longer frees `raw`.
+    explicit owner(const Raw &raw) noexcept : raw_(raw) {}
+    owner(owner &&other) noexcept : raw_(other.release()) {}
+    owner &operator=(owner other) noexcept { return std::swap(raw_, other.raw_), *this; }
+    // Freeing is refused during graph capture, which only `reset` can report: this then leaks.
+    ~owner() { (void)lodge_free(&raw_); }
+
+    explicit operator bool() const noexcept { return raw_.extent_ != nullptr; }
+    const Raw &operator*() const noexcept { return raw_; }
+    const Raw *operator->() const noexcept { return &raw_; }
+
+    // Frees now, and invalidates every view.
+    void reset() { check(lodge_free(&raw_)); }
+    // Gives the duty to free back to the caller.
+    [[nodiscard]] Raw release() noexcept { return std::exchange(raw_, Raw{}); }
+    // Frees what it holds, and gives the address for a C call that makes an owner to fill.
+    Raw *out() { return reset(), &raw_; }
+
+private:
+    Raw raw_{};
+};
+
+namespace detail {
+// Lets a function take an owner, or a member of one, which is a C struct.
+template <class Raw> const Raw &raw(const Raw &member) { return member; }
+template <class Raw> const Raw &raw(const owner<Raw> &whole) {
+    if (!whole)
+        throw error(
+            lodge_fail(LODGE_ERROR_ARGUMENT, "the owner is empty: it was moved from or reset"));
+    return *whole;
+}
+template <class Source> using raw_in = std::decay_t<decltype(raw(std::declval<const Source &>()))>;
+
+// Seals or reopens. On failure `from` keeps what it has.
+template <class To, class From>
+owner<To> turn(owner<From> &from, lodge_status (*how)(lodge_member *)) {
+    From source = raw(from);
+    owner<To> to;
+    check(lodge_owner_turn_(to.out(), &source, sizeof source, how));
+    (void)from.release();
+    return to;
+}
+} // namespace detail
+
+// `lodge::create<Tables_host_value>()`
+template <class Value> [[nodiscard]] owner<Value> create(const lodge_options &options = {}) {
+    static_assert(detail::tags_of<Value> == (LODGE_HOST | LODGE_VALUE),
+                  "create makes a _host_value");
+    owner<Value> value;
+    check(lodge_owner_create_(value.out(), sizeof(Value), detail::owners_of<Value>::declaration,
+                              &options));
+    return value;
+}
+
+// `lodge::create_state<Tracks_device_value>(stream, {count})`
+template <class State>
+[[nodiscard]] owner<State> create_state(lodge_stream stream, const detail::sizes_of<State> &sizes) {
+    static_assert(detail::tags_of<State> == (LODGE_DEVICE | LODGE_VALUE),
+                  "create_state makes a _device_value");
+    owner<State> state;
+    check(lodge_owner_create_state_(state.out(), sizeof(State),
+                                    detail::owners_of<State>::declaration,
+                                    reinterpret_cast<const size_t *>(&sizes), stream));
+    return state;
+}
+
+// Both empty their argument if they succeed, and leave it as it was if they throw.
+template <class Value> [[nodiscard]] auto seal(owner<Value> &&value) {
+    static_assert(detail::tags_of<Value> == (LODGE_HOST | LODGE_VALUE),
+                  "only a _host_value can be sealed");
+    return detail::turn<typename detail::owners_of<Value>::sealed>(value, lodge_store_seal);
+}
+template <class Sealed> [[nodiscard]] auto reopen(owner<Sealed> &&sealed) {
+    static_assert(detail::tags_of<Sealed> == (LODGE_HOST | LODGE_SEALED),
+                  "only a _sealed can be reopened");
+    return detail::turn<typename detail::owners_of<Sealed>::value>(sealed, lodge_store_reopen);
+}
+
+// Each borrows from an owner, a member of one, or a view.
+template <class Source> auto view(const Source &source) { return lodge_view(detail::raw(source)); }
+template <class Source> auto reference(const Source &source) {
+    return lodge_reference(detail::raw(source));
+}
+template <class Source> auto frozen_view(const Source &source) {
+    return lodge_frozen_view(detail::raw(source));
+}
+
+// A view of a temporary owner would dangle at once.
+template <class Raw> void view(const owner<Raw> &&) = delete;
+template <class Raw> void reference(const owner<Raw> &&) = delete;
+template <class Raw> void frozen_view(const owner<Raw> &&) = delete;
+
+} // namespace lodge
+
+#endif
