@@ -1,0 +1,3 @@
+if(LODGE_WITH_CUDA)
+  lodge_add_plugin(cccl)
+endif()
