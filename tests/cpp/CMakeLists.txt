@@ -1,0 +1,1 @@
+lodge_add_test(cpp_gpu GPU SOURCES gpu.cu)
