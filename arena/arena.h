@@ -72,7 +72,7 @@ static inline void *lodge_arena_allocate(lodge_arena *arena, size_t bytes, size_
     /* One test of the high bits rules out any sum that could wrap. */
     const bool sane = (bytes | alignment) < LODGE_MAX_BYTES && alignment != 0 &&
                       (alignment & (alignment - 1)) == 0;
-    if (__builtin_expect(LODGE_CHECKED || !sane || start + bytes >= arena->limit_, 0))
+    if (__builtin_expect(!sane || start + bytes >= arena->limit_ || LODGE_CHECKED, 0))
         return lodge_arena_allocate_slowly_(arena, bytes, alignment);
     arena->cursor_ = start + bytes;
     return (void *)start;

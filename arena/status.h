@@ -81,10 +81,10 @@ LODGE_API const char *lodge_version(void);
 #define LODGE_MODE_SYMBOL_ lodge_library_built_without_LODGE_CHECKED
 #endif
 LODGE_API extern const char LODGE_MODE_SYMBOL_;
-#if __has_attribute(retain) && !defined(__CUDACC__)
-__attribute__((retain))
-#endif
-__attribute__((used)) static const char *const lodge_mode_check_ = &LODGE_MODE_SYMBOL_;
+/* A constructor is the one reference that --gc-sections keeps, whatever the compiler. */
+__attribute__((constructor)) static void lodge_mode_check_(void) {
+    __asm__ volatile("" : : "r"(&LODGE_MODE_SYMBOL_));
+}
 
 LODGE_END_C
 

@@ -31,8 +31,11 @@
 #define lodge_for_each_id(name, range)                                                            \
     for (__typeof__(range) name##_range_ = (range), *name##_once_ = &name##_range_; name##_once_; \
          name##_once_ = NULL)                                                                     \
-        for (__typeof__(lodge_id_in(name##_range_, 0)) name = name##_range_.first;                \
-             (name).index - name##_range_.first.index < name##_range_.count; ++(name).index)
+        for (LODGE_UNQUALIFIED_(name##_range_.first) name = name##_range_.first;                  \
+             (name).index != name##_range_.first.index + name##_range_.count; ++(name).index)
+
+/* A comma drops `const` in C, and making a copy does in C++. */
+#define LODGE_UNQUALIFIED_(id) __typeof__(((void)0, LODGE_MAKE_(__typeof__(id), 0)))
 
 #define LODGE_KEY_OF_(Name, Index)                                                             \
     typedef Index Name##_index;                                                                \

@@ -79,7 +79,7 @@ LODGE_API void lodge_schema_release(lodge_schema *schema);
 LODGE_API size_t lodge_schema_count(const lodge_schema *schema);
 LODGE_API const lodge_entry *lodge_schema_entry(const lodge_schema *schema, size_t number);
 
-/* The number of the entry at `path`, or SIZE_MAX. Takes logarithmic time. */
+/* The number of the entry at `path`, or SIZE_MAX. Takes constant time. */
 LODGE_API size_t lodge_schema_find(const lodge_schema *schema, const char *path);
 
 /* The values in each plane when there is room for `size` items: `size`, rounded up for a matrix

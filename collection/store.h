@@ -22,10 +22,10 @@ typedef struct lodge_member {
     struct lodge_store *store;
 } lodge_member;
 
-/* A column's place in a view. */
+/* The place in a view of a column with several planes. Any other is an ordinary collection. */
 typedef struct lodge_column_extent {
     lodge_extent extent;
-    size_t stride;
+    size_t stride, planes;
 } lodge_column_extent;
 
 typedef struct lodge_options {

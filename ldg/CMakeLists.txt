@@ -7,3 +7,7 @@ target_compile_definitions(lodge_ldg INTERFACE LODGE_CHECKED=$<BOOL:${LODGE_CHEC
 # out empty.
 target_compile_options(lodge_ldg INTERFACE
                        $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Werror=cross-execution-space-call>)
+# A project that fetches Lodge may not have every language, and CMake refuses a missing one's feature.
+target_compile_features(lodge_ldg INTERFACE $<$<BOOL:$<C_COMPILER_ID>>:c_std_11>
+                                            $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>
+                                            $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>)

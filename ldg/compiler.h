@@ -61,7 +61,8 @@ enum {
 // A type reaches these as a null pointer, because one that is spelled with a statement expression
 // may not be a template argument.
 namespace lodge::detail {
-template <class Left, class Right> std::is_same<Left, Right> same_type(const Left &, const Right &);
+template <class Left, class Right>
+LODGE_HOST_DEVICE std::is_same<Left, Right> same_type(const Left &, const Right &);
 
 template <class T> struct box {
     using type = std::remove_const_t<T>;

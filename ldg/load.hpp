@@ -27,6 +27,24 @@ template <class T> union uninitialized {
     __device__ uninitialized() {}
     T value;
 };
+
+template <class Loader, class Word, size_t Count>
+__device__ void fetch(Word (&words)[Count], const Word *address) {
+#pragma unroll
+    for (size_t index = 0; index < Count; ++index)
+        words[index] = Loader::load(address + index);
+}
+
+// A 3-vector always has one aligned pair in it, first or last. Three single read-only loads would
+// be a little slower than plain ones; these two are faster.
+template <class Loader> __device__ void fetch(unsigned (&words)[3], const unsigned *address) {
+    const bool pair_is_last = reinterpret_cast<uintptr_t>(address) % sizeof(uint2) != 0;
+    const uint2 pair = Loader::load(reinterpret_cast<const uint2 *>(address + pair_is_last));
+    const unsigned single = Loader::load(address + (pair_is_last ? 0 : 2));
+    words[0] = pair_is_last ? single : pair.x;
+    words[1] = pair_is_last ? pair.x : pair.y;
+    words[2] = pair_is_last ? pair.y : single;
+}
 #endif
 
 struct read_only_word {
@@ -44,9 +62,7 @@ LODGE_HOST_DEVICE inline T load_words(const T *address) {
     } else {
         using word = typename word_of<Width>::type;
         word words[sizeof(T) / Width];
-#pragma unroll
-        for (size_t index = 0; index < sizeof(T) / Width; ++index)
-            words[index] = Loader::load(reinterpret_cast<const word *>(address) + index);
+        fetch<Loader>(words, reinterpret_cast<const word *>(address));
         uninitialized<T> result;
         memcpy(static_cast<void *>(&result.value), words, sizeof(T));
         return result.value;
@@ -126,7 +142,7 @@ namespace detail {
 template <class Access, unsigned Spaces>
 using if_spaces = std::enable_if_t<Access::spaces == Spaces, int>;
 
-template <class Span> typename Span::access access_in(const Span &);
+template <class Span> LODGE_HOST_DEVICE typename Span::access access_in(const Span &);
 
 // A template, so that the assertion is judged only where device memory is read.
 template <class Access> struct device_is_readable {

@@ -70,7 +70,13 @@
 #define lodge_nth_member(span, index, member)                                              \
     (decltype(::lodge::detail::access_in(span))::load_member(                              \
         ::lodge::part_of((span).address_(index), (decltype(&(span).item_->member))nullptr, \
-                         __builtin_offsetof(__typeof__(*(span).item_), member))))
+                         LODGE_OFFSET_OF_(__typeof__(*(span).item_), member))))
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define LODGE_OFFSET_OF_(Item, member) __builtin_offsetof(Item, member)
+#else
+/* g++ takes only constant indexes in `offsetof`. The address is made up, and never read. */
+#define LODGE_OFFSET_OF_(Item, member) ((size_t) & ((Item *)4096)->member - 4096)
+#endif
 #define lodge_front(span) ((span).front())
 #define lodge_back(span) ((span).back())
 #define lodge_subspan(span, first, count) ((span).subspan(first, count))

@@ -35,9 +35,7 @@ void forbid_host_bytes(const void *address, size_t bytes) { (void)address, (void
 void allow_host_bytes(const void *address, size_t bytes) { (void)address, (void)bytes; }
 #endif
 
-void guard_host_memory(void *context, lodge_memory memory, const lodge_run *runs,
-                       size_t run_count) {
-    (void)context;
+void guard_host_memory(lodge_memory memory, const lodge_run *runs, size_t run_count) {
     allow_host_bytes(memory.address, memory.bytes);
     for (size_t index = 0; index < run_count; ++index) {
         const size_t end = runs[index].offset + runs[index].bytes;
@@ -51,7 +49,7 @@ void lodge_memory_guard(lodge_memory memory, const lodge_run *runs, size_t run_c
     if (!LODGE_CHECKED || !memory.address)
         return;
     if (!is_device(backend))
-        guard_host_memory(NULL, memory, runs, run_count);
+        guard_host_memory(memory, runs, run_count);
     else if (operations_of(backend)->guard)
         CALL(backend, guard, memory, runs, run_count);
 }

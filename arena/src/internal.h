@@ -35,6 +35,6 @@ void release_witnesses(lodge_backend *backend);
 /* For ASan and valgrind, in a checked build. */
 void forbid_host_bytes(const void *address, size_t bytes);
 void allow_host_bytes(const void *address, size_t bytes);
-void guard_host_memory(void *context, lodge_memory memory, const lodge_run *runs, size_t run_count);
+void guard_host_memory(lodge_memory memory, const lodge_run *runs, size_t run_count);
 
 #endif

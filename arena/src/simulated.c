@@ -16,6 +16,8 @@ enum {
 struct mapping {
     lodge_memory memory;
     struct mapping *next;
+    lodge_run *runs; /* what a launch may touch, if it is guarded */
+    size_t run_count;
 };
 
 struct task {
@@ -85,14 +87,19 @@ static void run_transfer(struct device *device, const struct task *task) {
     protect(device, task->to, PROT_NONE);
 }
 
+/* Guard zones are up only during a launch, since a queued fill may be older than they are. */
 static void run_launch(struct device *device, const struct task *task) {
-    for (const struct mapping *each = device->mappings; each; each = each->next)
+    for (const struct mapping *each = device->mappings; each; each = each->next) {
         mprotect(each->memory.address, each->memory.bytes,
                  each->memory.read_only ? PROT_READ : PROT_READ | PROT_WRITE);
+        guard_host_memory(each->memory, each->runs, each->run_count);
+    }
     for (size_t thread = task->count; thread-- > 0;)
         task->kernel(task->from, thread);
-    for (const struct mapping *each = device->mappings; each; each = each->next)
+    for (const struct mapping *each = device->mappings; each; each = each->next) {
+        allow_host_bytes(each->memory.address, each->memory.bytes);
         mprotect(each->memory.address, each->memory.bytes, PROT_NONE);
+    }
     free((void *)task->from);
 }
 
@@ -100,8 +107,8 @@ static void run_release(struct device *device, const void *address) {
     struct mapping **link = link_to(device, address);
     struct mapping *found = *link;
     *link = found->next;
-    allow_host_bytes(found->memory.address, found->memory.bytes);
     munmap(found->memory.address, found->memory.bytes);
+    free(found->runs);
     free(found);
 }
 
@@ -185,7 +192,7 @@ static lodge_status allocate(void *context, lodge_memory *memory, void *stream) 
         memset(address, GARBAGE, smaller(memory->bytes, MOST_GARBAGE_BYTES));
         mprotect(address, memory->bytes, PROT_NONE);
         memory->address = address;
-        *fresh = (struct mapping){*memory, device->mappings};
+        *fresh = (struct mapping){.memory = *memory, .next = device->mappings};
         device->mappings = fresh;
         device->bytes_in_use += memory->bytes;
     }
@@ -294,6 +301,17 @@ static void release_event(void *context, void *handle) {
     pthread_mutex_unlock(&device->lock);
 }
 
+static void guard(void *context, lodge_memory memory, const lodge_run *runs, size_t run_count) {
+    struct device *device = context;
+    lodge_run *kept = run_count ? malloc(run_count * sizeof *kept) : NULL;
+    pthread_mutex_lock(&device->lock);
+    struct mapping *found = *link_to(device, memory.address);
+    free(found->runs);
+    found->runs = kept ? memcpy(kept, runs, run_count * sizeof *kept) : NULL;
+    found->run_count = kept ? run_count : 0;
+    pthread_mutex_unlock(&device->lock);
+}
+
 static void close_device(void *context) {
     struct device *device = context;
     while (device->default_queue.next)
@@ -318,7 +336,7 @@ static const lodge_backend_operations operations = {
     .order_after_event = order_after_event,
     .event_is_done = event_is_done,
     .release_event = release_event,
-    .guard = guard_host_memory,
+    .guard = guard,
     .close = close_device,
 };
 

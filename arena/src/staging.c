@@ -9,7 +9,7 @@
 enum {
     PIECE_BYTES = 2 << 20,
     BUFFERS_PER_THREAD = 2,
-    BYTES_PER_THREAD = 16 << 20, /* less does not repay starting a thread */
+    BYTES_PER_THREAD = 48 << 20, /* so that the buffers add less than a tenth to the job */
     USEFUL_THREADS = 12          /* enough to fill PCIe 5 */
 };
 

@@ -57,7 +57,7 @@ static lodge_status place_all(struct lodge_store *store, const lodge_placement *
             LODGE_TRY(place(member, placements[number_of(member)], &claims[count], block));
         count += member->entry->is_collection;
     }
-    qsort(claims, count, sizeof *claims, compare_claims);
+    sort(claims, count, sizeof *claims, compare_claims);
     const size_t begin = count ? claims[0].run.offset : 0;
     size_t end = begin;
     for (size_t index = 0; index < count; ++index) {

@@ -45,6 +45,26 @@ static void describe_items(lodge_schema *schema, lodge_entry *entry) {
         schema->scalar_bytes += lodge_align_up(entry->item_size, LODGE_BLOCK_ALIGNMENT);
 }
 
+/* The slot of `by_path` that holds `path`, or else would. The schema's address seeds the hash, so
+ * that a file cannot choose names that collide. */
+static const lodge_entry **slot_of(const lodge_schema *schema, const char *path) {
+    uint64_t hash = (uintptr_t)schema;
+    for (const char *next = path; *next; ++next)
+        hash = (hash ^ hash >> 32 ^ (unsigned char)*next) * 0x9E3779B97F4A7C15U;
+    size_t slot = (hash >> 32) * schema->slot_count >> 32;
+    while (schema->by_path[slot] && strcmp(schema->by_path[slot]->path, path) != 0)
+        slot = (slot + 1) % schema->slot_count;
+    return &schema->by_path[slot];
+}
+
+static lodge_status index_path(lodge_schema *schema, const lodge_entry *entry) {
+    const lodge_entry **slot = slot_of(schema, entry->path);
+    if (*slot && schema->arena.status.code == LODGE_OK)
+        return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: two members have this name", entry->path);
+    *slot = entry;
+    return lodge_ok();
+}
+
 static lodge_status add_entry(lodge_schema *schema, const lodge_field *field, const char *path,
                               const lodge_entry *parent) {
     if (strlen(path) > LODGE_MAX_PATH)
@@ -58,7 +78,7 @@ static lodge_status add_entry(lodge_schema *schema, const lodge_field *field, co
         entry->is_column = parent->field->kind == LODGE_KIND_COLUMNS;
     }
     if (parent || !is_group_kind(field->kind))
-        schema->by_path[schema->path_count++] = entry;
+        LODGE_TRY(index_path(schema, entry));
 
     if (!is_group_kind(field->kind))
         describe_items(schema, entry);
@@ -69,11 +89,6 @@ static lodge_status add_entry(lodge_schema *schema, const lodge_field *field, co
     }
     entry->end = schema->entry_count;
     return lodge_ok();
-}
-
-static int compare_paths(const void *left, const void *right) {
-    return strcmp((*(const lodge_entry *const *)left)->path,
-                  (*(const lodge_entry *const *)right)->path);
 }
 
 static int compare_to_key(const lodge_entry *entry, const char *key, const lodge_entry *place) {
@@ -138,21 +153,18 @@ static lodge_status fill_schema(lodge_schema *schema, const lodge_field *root) {
     schema->fields = lodge_arena_new(arena, lodge_field, field_count);
     schema->plans = lodge_arena_new(arena, field_plan, field_count);
     schema->entries = lodge_arena_new(arena, lodge_entry, entry_count);
-    schema->by_path = lodge_arena_new(arena, const lodge_entry *, entry_count);
+    schema->slot_count = 3 * entry_count;
+    schema->by_path = lodge_arena_new(arena, const lodge_entry *, schema->slot_count);
     schema->by_key = lodge_arena_new(arena, const lodge_entry *, entry_count);
     LODGE_TRY(lodge_blame(name_of_root(root), arena->status));
 
+    memset(schema->by_path, 0, schema->slot_count * sizeof(void *));
     schema->field_count = 1;
     copy_field(schema, schema->fields, root);
     LODGE_TRY(add_entry(schema, schema->fields, join_text(schema, NULL, name_of_root(root)), NULL));
     LODGE_TRY(lodge_blame(name_of_root(root), arena->status));
 
-    qsort(schema->by_key, schema->collection_count, sizeof(void *), compare_keys);
-    qsort(schema->by_path, schema->path_count, sizeof(void *), compare_paths);
-    for (size_t index = 1; index < schema->path_count; ++index)
-        if (compare_paths(&schema->by_path[index - 1], &schema->by_path[index]) == 0)
-            return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: two members have this name",
-                              schema->by_path[index]->path);
+    sort(schema->by_key, schema->collection_count, sizeof(void *), compare_keys);
     for (const lodge_entry *entry = schema->entries; entry < schema->entries + entry_count; ++entry)
         if (entry->element)
             make_plan(schema, entry->element, entry);
@@ -193,10 +205,8 @@ const lodge_entry *lodge_schema_entry(const lodge_schema *schema, size_t number)
 }
 
 size_t lodge_schema_find(const lodge_schema *schema, const char *path) {
-    const lodge_entry *wanted = &(lodge_entry){.path = path};
-    const lodge_entry **found =
-        bsearch(&wanted, schema->by_path, schema->path_count, sizeof(void *), compare_paths);
-    return found ? (size_t)(*found - schema->entries) : SIZE_MAX;
+    const lodge_entry *found = *slot_of(schema, path);
+    return found ? (size_t)(found - schema->entries) : SIZE_MAX;
 }
 
 size_t lodge_entry_stride(const lodge_entry *entry, size_t size) {

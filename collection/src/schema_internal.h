@@ -5,6 +5,7 @@
 #include <lodge/collection/schema.h>
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 /* What is worked out once for each field, so that sealing does not search. */
 typedef struct field_plan {
@@ -19,9 +20,9 @@ struct lodge_schema {
     lodge_field *fields;
     field_plan *plans; /* one for each of `fields` */
     lodge_entry *entries;
-    const lodge_entry **by_path; /* all entries but the root group */
+    const lodge_entry **by_path; /* a hash table of all entries but the root group */
     const lodge_entry **by_key;  /* collections, by key and then by number */
-    size_t field_count, entry_count, path_count, collection_count;
+    size_t field_count, entry_count, slot_count, collection_count;
     size_t scalar_bytes;
 };
 
@@ -41,6 +42,17 @@ static inline const char *name_of_root(const lodge_field *root) {
 
 static inline lodge_status out_of_host_memory(const char *subject) {
     return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "%s: out of host memory", subject);
+}
+
+/* Entries usually come in order, and qsort takes as long for those as for any. */
+static inline void sort(void *items, size_t count, size_t item_size,
+                        int (*compare)(const void *, const void *)) {
+    const char *next = items;
+    size_t ordered = 1;
+    for (; ordered < count && compare(next, next + item_size) <= 0; next += item_size)
+        ++ordered;
+    if (ordered < count)
+        qsort(items, count, item_size, compare);
 }
 
 /* Checks a tree that may come from a file, and counts its fields and entries. */

@@ -197,8 +197,8 @@ void *lodge_member_view(void *view, const lodge_member *member, lodge_site site)
         char *place = (char *)view + (entry->view_offset - member->entry->view_offset);
         if (entry->is_scalar)
             memcpy(place, part->extent.data, entry->item_size);
-        else if (entry->is_column)
-            memcpy(place, &(lodge_column_extent){part->extent, part->stride},
+        else if (entry->planes > 1)
+            memcpy(place, &(lodge_column_extent){part->extent, part->stride, entry->planes},
                    sizeof(lodge_column_extent));
         else if (entry->is_collection)
             memcpy(place, &part->extent, sizeof part->extent);

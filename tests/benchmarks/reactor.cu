@@ -39,26 +39,25 @@ __device__ unsigned look_up_raw(const table_sizes &tables, const Point *__restri
             last_not_above(tables.energy_count, lowest, [&](uint32_t at) { return energies[at]; });
     else if (tables.index == INDEX_BINS)
         row = static_cast<size_t>(lowest * (tables.start_count / tables.nuclide_count - 1));
-    starts += row * tables.nuclide_count;
+    const auto first_start = static_cast<uint32_t>(row * tables.nuclide_count);
     double totals[BATCH][CROSS_SECTIONS] = {};
 
-    for (const Component *entry = components + entries.first.index, *end = entry + entries.count;
-         entry != end; ++entry) {
-        const Component component = *entry;
-        const Points_range range = nuclides[component.nuclide.index];
-        const Point *grid = points + range.first.index;
-        const uint32_t last = range.count - 1;
+    for (uint32_t entry = entries.first.index, end = entry + entries.count; entry != end; ++entry) {
+        const Component component = components[entry];
+        const Points_range grid = nuclides[component.nuclide.index];
+        const uint32_t first = grid.first.index, last = first + grid.count - 1;
         const uint32_t start =
             tables.index == INDEX_BISECT
-                ? last_not_above(range.count, lowest, [&](uint32_t at) { return grid[at].energy; })
-                : starts[component.nuclide.index];
-        uint32_t above = start < last ? start + 1 : last;
-        Point low = grid[above - 1], high = grid[above];
+                ? last_not_above(grid.count, lowest,
+                                 [&](uint32_t at) { return points[first + at].energy; })
+                : starts[first_start + component.nuclide.index];
+        uint32_t above = start < grid.count - 1 ? first + start + 1 : last;
+        Point low = points[above - 1], high = points[above];
 #pragma unroll
         for (int slot = 0; slot < BATCH; ++slot) {
             while (high.energy <= batch->energies[slot] && above < last) {
                 low = high;
-                high = grid[++above];
+                high = points[++above];
             }
             interpolate(totals[slot], component.concentration, batch->energies[slot], low, high);
         }

@@ -49,8 +49,9 @@ class DeviceCode(unittest.TestCase):
             if expected == "plain":
                 self.assertEqual({space for space, _ in loads_in(ptx)}, {"global"}, name)
             else:
-                count, width = map(int, expected.split("x"))
-                self.assertEqual(loads_in(ptx), [("global.nc", width)] * count, name)
+                runs = [map(int, run.split("x")) for run in expected.split("_")]
+                wanted = [("global.nc", width) for count, width in runs for _ in range(count)]
+                self.assertEqual(loads_in(ptx), wanted, name)
 
     def costs_nothing(self, name):
         view, raw = machine_code()[f"{name}_view"], machine_code()[f"{name}_raw"]

@@ -22,7 +22,12 @@ static source source_of(const cuda_device *device, lodge_memory memory) {
         return SHAREABLE;
     if (device->options.allocator.allocate)
         return CALLERS;
-    return memory.bytes <= LARGEST_SMALL_BLOCK ? CACHE : POOL;
+    /* compute-sanitizer cannot be told of guard zones in a pool's memory. */
+    return LODGE_CHECKED || memory.bytes <= LARGEST_SMALL_BLOCK ? CACHE : POOL;
+}
+
+bool is_from_cuda_malloc(const cuda_device *device, lodge_memory memory) {
+    return source_of(device, memory) == CACHE || source_of(device, memory) == SHAREABLE;
 }
 
 /* The pool is private because it keeps freed memory, where the default one returns it at every

@@ -9,7 +9,6 @@
 
 typedef struct annotation {
     const void *address;
-    nvtxDomainHandle_t domain;
     nvtxMemHeapHandle_t heap;
     struct annotation *next;
 } annotation;
@@ -22,7 +21,7 @@ static void forget(cuda_device *device, const void *address) {
     if (!found)
         return;
     *link = found->next;
-    nvtxMemHeapUnregister(found->domain, found->heap);
+    nvtxMemHeapUnregister(NULL, found->heap);
     free(found);
 }
 
@@ -35,13 +34,12 @@ static void register_run(const annotation *block, lodge_run run) {
                                                  .regionCount = 1,
                                                  .regionDescElementSize = sizeof range,
                                                  .regionDescElements = &range};
-    nvtxMemRegionsRegister(block->domain, &batch);
+    nvtxMemRegionsRegister(NULL, &batch);
 }
 
 static void remember(cuda_device *device, lodge_memory memory, const lodge_run *runs,
                      size_t run_count) {
-    nvtxDomainHandle_t domain = nvtxDomainCreateA("lodge");
-    annotation *block = domain ? malloc(sizeof *block) : NULL; /* no domain: no tool is attached */
+    annotation *block = malloc(sizeof *block);
     if (!block)
         return;
     const nvtxMemVirtualRangeDesc_t range = {memory.bytes, memory.read_address};
@@ -51,8 +49,12 @@ static void remember(cuda_device *device, lodge_memory memory, const lodge_run *
                                     .type = NVTX_MEM_TYPE_VIRTUAL_ADDRESS,
                                     .typeSpecificDescSize = sizeof range,
                                     .typeSpecificDesc = &range};
-    *block = (annotation){memory.read_address, domain, nvtxMemHeapRegister(domain, &heap),
-                          device->annotations};
+    *block =
+        (annotation){memory.read_address, nvtxMemHeapRegister(NULL, &heap), device->annotations};
+    if (!block->heap || block->heap == NVTX_MEM_HEAP_HANDLE_NO_TOOL) {
+        free(block);
+        return;
+    }
     device->annotations = block;
     for (size_t index = 0; index < run_count; ++index)
         if (runs[index].bytes)
@@ -64,7 +66,7 @@ void annotate_memory(void *context, lodge_memory memory, const lodge_run *runs, 
     const int previous = enter_device(device);
     pthread_mutex_lock(&device->lock);
     forget(device, memory.read_address);
-    if (run_count)
+    if (run_count && is_from_cuda_malloc(device, memory)) /* the tool knows no other heaps */
         remember(device, memory, runs, run_count);
     pthread_mutex_unlock(&device->lock);
     leave_device(device, previous);

@@ -11,8 +11,8 @@ enum {
 
 typedef struct cached_block {
     void *address;
-    cudaEvent_t released; /* null if nothing was using the block */
-    cudaStream_t stream;
+    cudaEvent_t released;         /* null if nothing was using the block */
+    unsigned long long stream_id; /* unlike a handle, never reused or shared between threads */
     struct cached_block *next;
 } cached_block;
 
@@ -29,12 +29,14 @@ void cache_init(block_cache *cache, cudaError_t (*obtain)(void **, size_t),
     pthread_mutex_init(&cache->lock, NULL);
 }
 
-static bool is_usable(const cached_block *block, const cudaStream_t *stream) {
-    if (!block->released || cudaEventQuery(block->released) == cudaSuccess)
-        return true;
-    /* An equal handle may be a new stream, or another thread's, so the order is still asked for. */
-    return stream && *stream == block->stream &&
-           cudaStreamWaitEvent(*stream, block->released, 0) == cudaSuccess;
+static unsigned long long id_of(const cudaStream_t *stream) {
+    unsigned long long id = 0;
+    return stream && cudaStreamGetId(*stream, &id) == cudaSuccess ? id : 0;
+}
+
+static bool is_usable(const cached_block *block, unsigned long long stream_id) {
+    return !block->released || (stream_id != 0 && stream_id == block->stream_id) ||
+           cudaEventQuery(block->released) == cudaSuccess;
 }
 
 static void *unwrap(cuda_device *device, cached_block *block) {
@@ -51,9 +53,10 @@ cudaError_t cache_take(cuda_device *device, block_cache *cache, void **address, 
     if (size_class >= SIZE_CLASSES)
         return cache->obtain(address, bytes);
 
+    const unsigned long long stream_id = id_of(stream);
     pthread_mutex_lock(&cache->lock);
     cached_block **link = &cache->blocks[size_class];
-    while (*link && !is_usable(*link, stream))
+    while (*link && !is_usable(*link, stream_id))
         link = &(*link)->next;
     cached_block *found = *link;
     if (found)
@@ -79,7 +82,7 @@ void cache_keep(cuda_device *device, block_cache *cache, void *address, size_t b
         return;
     }
     block->address = address;
-    block->stream = stream ? *stream : NULL;
+    block->stream_id = id_of(stream);
     pthread_mutex_lock(&cache->lock);
     block->next = cache->blocks[size_class];
     cache->blocks[size_class] = block;

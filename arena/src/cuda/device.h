@@ -57,6 +57,9 @@ void cache_keep(cuda_device *device, block_cache *cache, void *address, size_t b
                 const cudaStream_t *stream);
 void cache_empty(cuda_device *device, block_cache *cache);
 
+/* allocate.c */
+bool is_from_cuda_malloc(const cuda_device *device, lodge_memory memory);
+
 /* protected.c */
 lodge_status map_protected(const cuda_device *device, lodge_memory *memory);
 void unmap_protected(const cuda_device *device, lodge_memory memory);

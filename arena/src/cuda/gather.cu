@@ -2,7 +2,7 @@
 
 namespace {
 
-constexpr unsigned threads_per_piece = 16, pieces_per_block = 16;
+constexpr unsigned threads_per_piece = 16, pieces_per_block = 64;
 
 __global__ void gather(uint4 *to, const uint4 *from, const gather_piece *pieces, size_t count) {
     // Every read crosses the link, so the block fetches its part of the list in one.

@@ -8,7 +8,7 @@
 enum {
     LEAST_COPIED_BYTES = 128 << 10, /* from here up a copy's fixed cost no longer matters */
     LEAST_GATHERED_RUNS = 4,        /* fewer copies cost less than a launch */
-    BATCH_PIECES = 4096,            /* the kernel starts on one batch while the next is listed */
+    BATCH_PIECES = 16384, /* one launch is quicker than several that overlap the listing */
     BATCH_PACKED_BYTES = 2 << 20
 };
 

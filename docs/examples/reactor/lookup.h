@@ -8,8 +8,7 @@
 LODGE_NATIVE size_t last_of(size_t count) { return count ? count - 1 : 0; }
 
 /* The starting point of each nuclide for `energy`; empty if there is no index. */
-LODGE_NATIVE Starts_native_const_span starts_for(Reactor_native_const_reference tables,
-                                                 double energy) {
+LODGE_NATIVE Starts_range starts_for(Reactor_native_const_reference tables, double energy) {
     const uint32_t nuclides =
         tables.index == INDEX_BISECT ? 0 : (uint32_t)lodge_size(tables.nuclides);
     size_t row = 0;
@@ -19,35 +18,36 @@ LODGE_NATIVE Starts_native_const_span starts_for(Reactor_native_const_reference 
         const uint32_t last_bin = (uint32_t)lodge_size(tables.starts) / nuclides - 1;
         row = (size_t)(energy * last_bin);
     }
-    return lodge_slice(tables.starts, lodge_range(Starts, row * nuclides, nuclides));
+    return lodge_range(Starts, row * nuclides, nuclides);
 }
 
-/* The sum of the batch's results. */
+/* The sum of the batch's results. The loop keeps ids rather than spans, since each takes one
+ * register where a pointer takes two, and this kernel is short of them. */
 LODGE_NATIVE unsigned look_up(Reactor_native_const_reference tables, const Batch *batch) {
     const double lowest = batch->energies[0];
-    const Starts_native_const_span starts = starts_for(tables, lowest);
-    const Components_range components =
-        lodge_at(tables.materials, lodge_id(Materials, batch->material));
+    const Starts_range starts = starts_for(tables, lowest);
     double totals[BATCH][CROSS_SECTIONS] = {{0}};
 
-    lodge_for_each (entry, lodge_slice(tables.components, components)) {
-        const Component component = lodge_get(entry);
-        const Points_native_const_span grid =
-            lodge_slice(tables.points, lodge_at(tables.nuclides, component.nuclide));
-        const uint32_t last = (uint32_t)lodge_size(grid) - 1;
-        const uint32_t start = tables.index == INDEX_BISECT
-                                   ? (uint32_t)last_of(lodge_upper_bound_by(grid, energy, lowest))
-                                   : lodge_nth(starts, component.nuclide.index);
-        uint32_t above = start < last ? start + 1 : last;
-        Point low = lodge_nth(grid, above - 1), high = lodge_nth(grid, above);
+    lodge_for_each_id (entry, lodge_at(tables.materials, lodge_id(Materials, batch->material))) {
+        const Component component = lodge_at(tables.components, entry);
+        const Points_range grid = lodge_at(tables.nuclides, component.nuclide);
+        const uint32_t start =
+            tables.index == INDEX_BISECT
+                ? (uint32_t)last_of(
+                      lodge_upper_bound_by(lodge_slice(tables.points, grid), energy, lowest))
+                : lodge_at(tables.starts, lodge_id_in(starts, component.nuclide.index));
+        const Points_id last = lodge_id_in(grid, grid.count - 1);
+        Points_id above = start < grid.count - 1 ? lodge_id_in(grid, start + 1) : last;
+        Point low = lodge_at(tables.points, lodge_id(Points, above.index - 1));
+        Point high = lodge_at(tables.points, above);
         UNROLLED
         for (int slot = 0; slot < BATCH; ++slot) {
-            const double energy = batch->energies[slot];
-            while (high.energy <= energy && above < last) {
+            while (high.energy <= batch->energies[slot] && above.index < last.index) {
+                ++above.index;
                 low = high;
-                high = lodge_nth(grid, ++above);
+                high = lodge_at(tables.points, above);
             }
-            interpolate(totals[slot], component.concentration, energy, low, high);
+            interpolate(totals[slot], component.concentration, batch->energies[slot], low, high);
         }
     }
     return sum_of_results(totals, batch->count);

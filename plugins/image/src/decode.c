@@ -120,7 +120,7 @@ static void lay_out_view(lodge_field *group) {
         end = member->offset;
         if (member->kind != LODGE_KIND_COLLECTION)
             end += member->size * (is_scalar ? member->rows * member->columns : 1);
-        else if (group->kind == LODGE_KIND_COLUMNS)
+        else if (member->rows * member->columns > 1)
             end += sizeof(lodge_column_extent);
         else
             end += sizeof(lodge_extent);
