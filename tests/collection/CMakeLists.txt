@@ -1,3 +1,12 @@
-lodge_add_test(mirror SOURCES mirror.c DEFINES LODGE_SIMULATE_DEVICE=1)
+lodge_add_test(collection SOURCES adopt.c build.c describe.c model.c schema.c seal.c)
+lodge_add_test(device SOURCES edit.c mirror.c state.c DEFINES LODGE_SIMULATE_DEVICE=1)
 lodge_add_test(collection_gpu GPU SOURCES gpu.cu)
 lodge_add_test(streams_gpu GPU SOURCES streams_gpu.cu)
+
+# Criterion aborts under ThreadSanitizer, so these are plain programs.
+foreach(name threads processes)
+  lodge_add_program(test_${name} SOURCES ${name}.c)
+  target_include_directories(test_${name} PRIVATE ..)
+  add_test(NAME ${name} COMMAND test_${name})
+endforeach()
+set_tests_properties(threads PROPERTIES LABELS threads)
