@@ -92,11 +92,20 @@ template <class Items> using span_in = decltype(std::declval<const Items &>().al
 template <class Items, class = void> inline constexpr bool has_span = false;
 template <class Items> inline constexpr bool has_span<Items, std::void_t<span_in<Items>>> = true;
 
-template <class Access>
-inline constexpr bool is_ldg = std::is_same_v<Access, ldg_access<Access::spaces>>;
-
 template <class Range>
 using pointee_in = std::remove_pointer_t<decltype(std::data(std::declval<Range &>()))>;
+
+template <class Items, class = void> inline constexpr bool reads_by_ldg = false;
+template <class Items>
+inline constexpr bool reads_by_ldg<Items, std::void_t<span_in<Items>>> =
+    std::is_same_v<typename Items::access, ldg_access<Items::access::spaces>>;
+
+// Spans, the standard's included, have an `element_type`. Containers, whose items die with them,
+// do not.
+template <class Range, class = void>
+inline constexpr bool outlives_call = std::is_lvalue_reference_v<Range>;
+template <class Range>
+inline constexpr bool outlives_call<Range, std::void_t<typename Range::element_type>> = true;
 } // namespace detail
 
 // An ldg span over the caller's own memory, host or device. A collection's ldg spans and const
@@ -115,16 +124,17 @@ template <class T> struct ldg_span : span<T, ldg_access<LODGE_HOST | LODGE_DEVIC
             LODGE_STOP(caller, "cannot make an ldg span: %s", lodge_refusal_text(refusal));
     }
 
-    // The same over a const array, vector or the like.
-    template <class Range, class = detail::pointee_in<Range>,
-              std::enable_if_t<!detail::has_span<Range>, int> = 0>
-    explicit ldg_span(Range &range, lodge_site caller = LODGE_CALLER)
+    // The same over a const array or container, or a span of const items.
+    template <class Range, std::enable_if_t<std::is_same_v<detail::pointee_in<Range>, T> &&
+                                                detail::outlives_call<Range> &&
+                                                !detail::reads_by_ldg<std::decay_t<Range>>,
+                                            int> = 0>
+    explicit ldg_span(Range &&range, lodge_site caller = LODGE_CALLER)
         : ldg_span(std::data(range), std::size(range), caller) {}
 
-    template <class Items, class Span = detail::span_in<Items>,
-              std::enable_if_t<std::is_same_v<typename Span::element_type, T> &&
-                                   detail::is_ldg<typename Span::access>,
-                               int> = 0>
+    template <class Items, std::enable_if_t<detail::reads_by_ldg<Items> &&
+                                                std::is_same_v<typename Items::element_type, T>,
+                                            int> = 0>
     LODGE_HOST_DEVICE ldg_span(const Items &other) {
         this->extent_[0] = other.all().extent_[0];
     }

@@ -1,1 +1,7 @@
+lodge_add_test(cpp SOURCES owners.cpp ranges.cpp DEFINES LODGE_SIMULATE_DEVICE=1)
 lodge_add_test(cpp_gpu GPU SOURCES gpu.cu)
+
+if(cxx_std_20 IN_LIST CMAKE_CXX_COMPILE_FEATURES)
+  lodge_add_test(cpp20 SOURCES cpp20.cpp DEFINES LODGE_SIMULATE_DEVICE=1)
+  set_target_properties(test_cpp20 PROPERTIES CXX_STANDARD 20)
+endif()

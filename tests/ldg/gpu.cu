@@ -56,6 +56,11 @@ __global__ void try_each_space(int *line, const int *global_keys) {
     *line = only_global_memory_is_accepted(global_keys);
 }
 
+__global__ void span_shared_memory(int *result) {
+    __shared__ int shared_keys[4];
+    *result = lodge::ldg_span(static_cast<const int *>(shared_keys), 4).front();
+}
+
 enum class scope {
     thread,
     warp,
@@ -120,4 +125,11 @@ Test(ldg_gpu, each_team_visits_each_item_once_in_bulk) {
     check_bulk<3>(1001);
     check_bulk<12>(1001);
     check_bulk<16>(201);
+}
+
+Test(provoked, a_span_constructor_stops_the_kernel_at_shared_memory) {
+    require_gpu();
+    const on_gpu<int> result(std::vector<int>(1));
+    span_shared_memory<<<1, 1>>>(result.get());
+    cr_assert_eq(cudaDeviceSynchronize(), cudaErrorAssert);
 }

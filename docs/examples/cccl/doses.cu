@@ -16,10 +16,6 @@ struct to_dose {
 };
 
 int main() try {
-    if (lodge_cuda_device_count() == 0) {
-        std::puts("no usable GPU");
-        return 77;
-    }
     auto building = lodge::create<Cells_host_value>();
     lodge::append(building, {{2}, {0}, {6}, {0}});
     const lodge::stream stream(lodge::device::cuda());

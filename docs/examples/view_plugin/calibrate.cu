@@ -23,10 +23,6 @@ __global__ void calibrate(Energies_device_reference energies, Event_device_const
 }
 
 int main() try {
-    if (lodge_cuda_device_count() == 0) {
-        std::puts("no usable GPU");
-        return 77;
-    }
     constexpr unsigned count = 256;
     auto building = lodge::create<Event_host_value>();
     lodge::append(building->gains, {2, 3});
