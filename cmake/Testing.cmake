@@ -69,12 +69,14 @@ function(lodge_write_script_settings)
     if(TARGET lodge::${name})
       list(APPEND targets ${name})
       list(APPEND include_dirs "$<TARGET_PROPERTY:lodge::${name},INTERFACE_INCLUDE_DIRECTORIES>")
+      list(APPEND definitions "$<TARGET_PROPERTY:lodge::${name},INTERFACE_COMPILE_DEFINITIONS>")
     endif()
   endforeach()
   file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/tests/settings.json CONTENT "{
     \"cmake\": \"${CMAKE_COMMAND}\", \"cpack\": \"${CMAKE_CPACK_COMMAND}\", \"nvcc\": \"${nvcc}\",
     \"exported_cuda_flags\": \"${exported_cuda_flags}\", \"sanitize\": \"${LODGE_SANITIZE}\",
-    \"targets\": \"${targets}\", \"include_dirs\": \"${include_dirs}\"}\n")
+    \"targets\": \"${targets}\", \"include_dirs\": \"${include_dirs}\",
+    \"definitions\": \"${definitions}\"}\n")
 endfunction()
 lodge_write_script_settings()
 

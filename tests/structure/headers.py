@@ -10,7 +10,9 @@ from tree import PLUGINS, public_headers
 
 COMPILERS = {".h": [GCC, CLANG, GXX, CLANGXX], ".hpp": [GXX, CLANGXX], ".cuh": [NVCC]}
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
-OTHER_PACKAGES = set(SETTINGS["include_dirs"].split(";")) - {"", f"{BUILD}/include"}
+# What the plugins' targets bring from other packages.
+DIRECTORIES = set(SETTINGS["include_dirs"].split(";")) - {"", f"{BUILD}/include"}
+DEFINITIONS = {each for each in SETTINGS["definitions"].split(";") if "LODGE_CHECKED" not in each}
 
 
 def flags_for(compiler):
@@ -26,8 +28,8 @@ class Headers(unittest.TestCase):
         folder = name.split("/")[1]
         if folder in PLUGINS and folder not in SETTINGS["targets"].split(";"):
             self.skipTest(f"{folder} is not in this build")
-        flags = flags_for(compiler)
-        for directory in OTHER_PACKAGES:
+        flags = flags_for(compiler) + [f"-D{each}" for each in DEFINITIONS if each]
+        for directory in DIRECTORIES:
             flags += ["-isystem", directory]
         with tempfile.TemporaryDirectory() as scratch:
             source = Path(scratch, "alone")
