@@ -1,0 +1,67 @@
+// One item of a matrix or vector column as an Eigen matrix, on the host and in kernels. The program
+// supplies Eigen, and under nvcc the flag that Eigen needs: --expt-relaxed-constexpr.
+//
+//     lodge::eigen_map(tracks.covariance, id) = gain * lodge::eigen_load(seeds.covariance, id);
+#ifndef LODGE_SOA_EIGEN_HPP
+#define LODGE_SOA_EIGEN_HPP
+
+#include "soa.h"
+
+#include <Eigen/Core>
+
+namespace lodge {
+
+template <class Column>
+using eigen_matrix =
+    Eigen::Matrix<std::remove_const_t<typename Column::element_type>,
+                  static_cast<int>(Column::rows), static_cast<int>(Column::columns)>;
+
+namespace detail {
+
+template <class Column> LODGE_HOST_DEVICE auto map_item(const Column &matrix, size_t index) {
+    static_assert(std::is_reference_v<typename Column::reference>,
+                  "a map would read a const device view with plain loads: use eigen_load");
+    using Matrix = std::conditional_t<std::is_const_v<typename Column::element_type>,
+                                      const eigen_matrix<Column>, eigen_matrix<Column>>;
+    using Stride = Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>;
+    auto *const first = matrix.plane(0, 0).data();
+    const Eigen::Index stride =
+        matrix.plane(Column::rows > 1, Column::rows == 1 && Column::columns > 1).data() - first;
+    return Eigen::Map<Matrix, Eigen::Unaligned, Stride>(
+        first + index, Stride(stride * Eigen::Index{Column::rows}, stride));
+}
+
+template <class Column> LODGE_HOST_DEVICE auto load_item(const Column &matrix, size_t index) {
+    eigen_matrix<Column> item;
+    for (size_t column = 0; column < Column::columns; ++column)
+        for (size_t row = 0; row < Column::rows; ++row)
+            item(static_cast<Eigen::Index>(row), static_cast<Eigen::Index>(column)) =
+                Column::access::load(matrix.plane(row, column).data() + index);
+    return item;
+}
+
+} // namespace detail
+
+// One overload for each space, for the reason given at LODGE_READER. Asking for the item's address
+// brings a collection's checks.
+#define LODGE_EIGEN_READER_(name, implementation, space, annotation)               \
+    template <class Column, detail::if_spaces<typename Column::access, space> = 0> \
+    annotation auto name(const Column &matrix, located<typename Column::id> at) {  \
+        (void)matrix.plane(0, 0).address_(at);                                     \
+        return detail::implementation(matrix, at.value.index);                     \
+    }
+
+// eigen_map(matrix, id) is a strided Eigen::Map, writable if the view is. It borrows the item, and
+// is valid as long as the view. A const device view has none.
+LODGE_EIGEN_READER_(eigen_map, map_item, LODGE_HOST, )
+LODGE_EIGEN_READER_(eigen_map, map_item, LODGE_DEVICE, LODGE_DEVICE_)
+
+// eigen_load(matrix, id) is a copy, as an eigen_matrix; a const device view is read through ldg.
+LODGE_EIGEN_READER_(eigen_load, load_item, LODGE_HOST, )
+LODGE_EIGEN_READER_(eigen_load, load_item, LODGE_DEVICE, LODGE_DEVICE_)
+
+#undef LODGE_EIGEN_READER_
+
+} // namespace lodge
+
+#endif

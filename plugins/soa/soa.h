@@ -1,0 +1,163 @@
+/* A record's fields as a structure of arrays, in one spelling for C, C++ and device code.
+ *
+ *     #define TRACK_FIELDS(X) X(float, energy) X(float, covariance, [5][5])
+ *     LODGE_RECORD(Track, TRACK_FIELDS);
+ *     LODGE_SOA(Tracks, Track, TRACK_FIELDS);
+ *
+ *     lodge_at(tracks.energy, id) *= 0.5F;
+ *     lodge_matrix_at(tracks.covariance, id, 2, 3) = 0;
+ *     const Track track = lodge_soa_get(Tracks, tracks, id);
+ *
+ * It is a group with one column for each field, and is created, nested, sealed, mirrored and
+ * resized as any other; `lodge_size`, `lodge_ids` and `lodge_extend` take it too. A plain field's
+ * column is a collection named `Tracks_energy`. An array field's has a plane for each element:
+ * (r, c) of item i is value number `(c * rows + r) * stride + i`.
+ *
+ * Every macro evaluates each argument once, and none blocks unless it says so. */
+#ifndef LODGE_SOA_SOA_H
+#define LODGE_SOA_SOA_H
+
+#include "generate.h"
+
+#ifdef __cplusplus
+#include "soa.hpp"
+#endif
+
+/* Declares `Name`, with its own `Name_id` and `Name_range`, from a record and its field list.
+ * `Name_row` is the record. */
+#define LODGE_SOA(Name, Record, FIELDS) \
+    LODGE_KEY(Name);                    \
+    LODGE_KEYED_SOA(Name, Record, FIELDS, Name)
+
+/* The same, indexed by `Key_id`. */
+#define LODGE_KEYED_SOA(Name, Record, FIELDS, Key)                             \
+    LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_CHECK_, Record)                        \
+    LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_COLUMN_, Name, Key)                    \
+    LODGE_SOA_TYPES_(Name, Record, FIELDS, Key)                                \
+    LODGE_DESCRIBE_GROUP_(Name, LODGE_KIND_COLUMNS,                            \
+                          LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_DESCRIBE_, Key)) \
+    LODGE_SOA_ROWS_(Name, FIELDS)                                              \
+    LODGE_SOA_CONVERTER_(Name, FIELDS)                                         \
+    LODGE_WANTS_SEMICOLON_
+
+/* ---- Matrix and vector columns, of a view or a host owner ---- */
+
+/* Element (row, column) of every item, as an ordinary view: a `Name_field_plane_host_reference`,
+ * say. It is valid as long as a view of `matrix` is. A vector has one column. */
+#ifdef __cplusplus
+#define lodge_matrix_plane(matrix, row, column) ((matrix).plane(row, column))
+#else
+#define lodge_matrix_plane(matrix, row, column)                                             \
+    (LODGE_HAS_ITEMS_(matrix),                                                              \
+     (__typeof__(*(matrix).plane_)){                                                        \
+         .extent_ = {lodge_soa_plane_(                                                      \
+             (matrix).extent_, LODGE_IS_OWNER_(matrix),                                     \
+             (lodge_soa_element_){row, column, LODGE_MATRIX_ROWS_(matrix),                  \
+                                  LODGE_MATRIX_COLUMNS_(matrix), LODGE_ITEM_SIZE_(matrix)}, \
+             LODGE_HERE)}})
+#endif
+
+/* One element of one item; assignable if the view is writable. */
+#define lodge_matrix_at(matrix, id, row, column) \
+    lodge_at(lodge_matrix_plane(matrix, row, column), id)
+#define lodge_vector_at(vector, id, row)                                                  \
+    lodge_at((LODGE_REQUIRE_(LODGE_MATRIX_COLUMNS_(vector) == 1, "this is not a vector"), \
+              lodge_matrix_plane(vector, row, 0)),                                        \
+             id)
+
+/* `lodge_edit` for one plane of a sealed matrix column: sets `*span`, a
+ * `Name_field_plane_host_span`, and returns a status. It blocks as `lodge_edit` does. */
+#define lodge_matrix_edit(span, matrix, range, row, column)                                \
+    (LODGE_REQUIRE_(lodge_tags(matrix) == (size_t)(LODGE_HOST | LODGE_SEALED),             \
+                    "lodge_matrix_edit takes a matrix column of a _sealed group"),         \
+     LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(span), lodge_all(*(matrix).reference_->plane_)),    \
+                    "lodge_matrix_edit fills the column's _plane_host_span"),              \
+     LODGE_TAKES_RANGE_(matrix, range),                                                    \
+     lodge_soa_edit_((span)->extent_, lodge_untyped(matrix), LODGE_BOUNDS_OF_(range), row, \
+                     column))
+
+#define LODGE_MATRIX_COLUMNS_(matrix) sizeof(**(matrix).family_->shape)
+#define LODGE_MATRIX_ROWS_(matrix) \
+    (sizeof(*(matrix).family_->shape) / (LODGE_MATRIX_COLUMNS_(matrix)))
+
+/* ---- Whole rows, of a view or a host owner ---- */
+
+/* Gives a copy of one row, as the record. */
+#define lodge_soa_get(Name, soa, id) \
+    (LODGE_SOA_IS_(Name, soa), LODGE_TAKES_ID_(soa, id), LODGE_SOA_GET_(Name, soa, (id).index))
+
+/* Stores a record in one row. */
+#define lodge_soa_set(Name, soa, id, ...)                                        \
+    (LODGE_SOA_IS_(Name, soa), LODGE_TAKES_ID_(soa, id), LODGE_SOA_WRITES_(soa), \
+     (void)sizeof((soa).family_->takes_row(__VA_ARGS__)),                        \
+     LODGE_SOA_SET_(Name, soa, (id).index, __VA_ARGS__))
+
+/* Adds a record to a host value, and gives its id. It invalidates and fails as `lodge_push` does.
+ */
+#define lodge_soa_push(Name, soa, ...)                                                    \
+    __extension__({                                                                       \
+        const Name##_host_value lodge_soa_ = (soa);                                       \
+        const Name##_row lodge_row_ = __VA_ARGS__;                                        \
+        __typeof__(lodge_soa_.family_->range) lodge_added_ = lodge_extend(lodge_soa_, 1); \
+        if (lodge_added_.count)                                                           \
+            lodge_soa_set(Name, lodge_soa_, lodge_added_.first, lodge_row_);              \
+        else                                                                              \
+            --lodge_added_.first.index; /* from the first id to the null one */           \
+        lodge_added_.first;                                                               \
+    })
+
+/* ---- Converting between layouts ---- */
+
+/* Copy between a range of `soa` and `records`, a collection, view or span of as many records, and
+ * return a status. Both lie in one space, which is the stream's: for the host,
+ * `lodge_default_stream(lodge_host_backend())`. On a device the copy is only queued, and can be
+ * captured in a graph. A record's padding is left as it was. */
+#define lodge_soa_from_records(Name, soa, range, records, stream) \
+    (LODGE_SOA_WRITES_(soa), LODGE_SOA_CONVERT_(Name, soa, range, records, false, stream))
+#define lodge_soa_to_records(Name, records, soa, range, stream) \
+    (LODGE_SOA_WRITES_(records), LODGE_SOA_CONVERT_(Name, soa, range, records, true, stream))
+
+#define LODGE_SOA_CONVERT_(Name, soa, range, records, to_records, stream)                  \
+    (LODGE_SOA_IS_(Name, soa), LODGE_TAKES_RANGE_(soa, range),                             \
+     LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(records).item_, *(Name##_row *)0),                  \
+                    "these are not records of " #Name),                                    \
+     LODGE_REQUIRE_(lodge_has_tag(records, lodge_tags(soa) & (LODGE_HOST | LODGE_DEVICE)), \
+                    "both layouts must lie in one space"),                                 \
+     Name##_convert_(LODGE_SOA_UNTAGGED_(Name, soa),                                       \
+                     LODGE_MAKE_(lodge_soa_conversion_, (records).extent_,                 \
+                                 LODGE_BOUNDS_OF_(range), to_records,                      \
+                                 lodge_has_tag(soa, LODGE_DEVICE)),                        \
+                     stream))
+
+#define LODGE_SOA_IS_(Name, soa) \
+    LODGE_REQUIRE_(LODGE_RELATIVES_(soa, *(Name##_sealed *)0), "this is not a " #Name)
+#define LODGE_SOA_WRITES_(target)                                        \
+    LODGE_REQUIRE_(lodge_has_tag(target, LODGE_VALUE | LODGE_REFERENCE), \
+                   "sealed data and const views cannot be written")
+
+/* The address of any owner's or view's columns as one type, once its tags have been checked. */
+#define LODGE_SOA_UNTAGGED_(Name, soa)                                                    \
+    lodge_convert_(LODGE_TEMPORARY_(Name##_host_reference, LODGE_SOA_ZERO_),              \
+                   sizeof(Name##_host_reference), LODGE_TEMPORARY_(__typeof__(soa), soa), \
+                   LODGE_IS_OWNER_(soa), LODGE_HERE)
+
+#ifdef __cplusplus
+#define LODGE_SOA_ZERO_ \
+    {}
+#define LODGE_SOA_GET_(Name, soa, index) \
+    ::lodge::detail::rows_in<Name##_fields_>(soa).get(index, LODGE_HERE)
+#define LODGE_SOA_SET_(Name, soa, index, ...) \
+    ::lodge::detail::rows_in<Name##_fields_>(soa).set(index, __VA_ARGS__, LODGE_HERE)
+#else
+#define LODGE_SOA_ZERO_ 0
+#define LODGE_SOA_GET_(Name, soa, index)                                                  \
+    LODGE_RESULT_(Name##_row, Name##_move_row_, LODGE_SOA_REACH_(Name, soa), index, true, \
+                  LODGE_HERE)
+#define LODGE_SOA_SET_(Name, soa, index, ...)                                                      \
+    (void)Name##_move_row_(LODGE_TEMPORARY_(Name##_row, __VA_ARGS__), LODGE_SOA_REACH_(Name, soa), \
+                           index, false, LODGE_HERE)
+#define LODGE_SOA_REACH_(Name, soa) \
+    (LODGE_HAS_ITEMS_(soa), LODGE_READABLE_(soa), LODGE_SOA_UNTAGGED_(Name, soa))
+#endif
+
+#endif
