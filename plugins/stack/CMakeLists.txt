@@ -1,0 +1,1 @@
+lodge_add_plugin(stack SOURCES src/stack.c USES fill)
