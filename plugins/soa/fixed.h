@@ -69,6 +69,9 @@
                        LODGE_FIXED_PLANES_(dimensions));
 
 LODGE_INLINE_ lodge_refusal lodge_fixed_admit_(const void *block, bool for_ldg) {
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(block)); /* nvcc 13.0 can crash on `__isGlobal` of a pointer it has traced */
+#endif
     lodge_extent unused;
     const lodge_refusal refusal = lodge_extent_over(&unused, block, 1, LODGE_BLOCK_ALIGNMENT);
     return refusal == LODGE_REFUSED_NOT_GLOBAL && !for_ldg ? LODGE_ACCEPTED : refusal;
