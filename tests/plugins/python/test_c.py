@@ -115,4 +115,4 @@ def test_a_view_is_laid_out_as_in_c(peer, from_c, simulated):
     assert struct.unpack_from("b", view, level) == (-3,)
     assert struct.unpack_from("PN", view, materials)[1] == 2
     assert view[materials:][:16] == mirror["tables"]["materials"].view.tobytes()
-    assert struct.unpack_from("PNN", view, covariance)[1:] == (5, 32)
+    assert struct.unpack_from("PNNN", view, covariance)[1:] == (5, 32, 6)
