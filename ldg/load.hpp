@@ -124,7 +124,7 @@ template <unsigned Spaces> struct plain_access {
 };
 
 // Reads by value, in the widest words that fit. On a device each word comes from
-// `Loader::load(const Word *)`, where Word is an unsigned integer, uint4, float or double.
+// `Loader::load(const Word *)`, where Word is an unsigned integer, uint2, uint4, float or double.
 template <unsigned Spaces, class Loader> struct word_access {
     static constexpr unsigned spaces = Spaces;
     template <class T> using reference = loaded<T>;
