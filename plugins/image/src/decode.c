@@ -107,10 +107,10 @@ static size_t alignment_of(const lodge_field *field) {
     return alignment;
 }
 
-/* Gives a group's members the places in a view that LODGE_GROUP would. Sums that wrap do no harm,
- * since the schema refuses the sizes that cause them. */
+/* Gives a group's members the places in a view that LODGE_GROUP or LODGE_SOA would. Sums that wrap
+ * do no harm, since the schema refuses the sizes that cause them. */
 static void lay_out_view(lodge_field *group) {
-    size_t end = sizeof(void *);
+    size_t end = group->kind == LODGE_KIND_GROUP ? sizeof(void *) : 0;
     for (size_t index = 0; index < group->field_count; ++index) {
         lodge_field *member = (lodge_field *)&group->fields[index];
         if (is_group(member->kind))
@@ -126,6 +126,19 @@ static void lay_out_view(lodge_field *group) {
             end += sizeof(lodge_extent);
     }
     group->size = lodge_align_up(end, sizeof(void *));
+}
+
+/* An owner sets aside memory for its scalars before it looks where they lie, so a small file must
+ * not claim large ones. */
+static lodge_status check_scalars(const image_directory *directory) {
+    size_t bytes = 0;
+    for (size_t number = 0; number < lodge_schema_count(directory->schema); ++number) {
+        const lodge_entry *entry = lodge_schema_entry(directory->schema, number);
+        bytes += entry->is_scalar ? entry->item_size : 0;
+    }
+    return bytes <= directory->header->payload_bytes
+               ? lodge_ok()
+               : corrupt("its scalars are larger than its payload");
 }
 
 static lodge_status read_tree(image_directory *directory, lodge_field *fields) {
@@ -144,7 +157,8 @@ static lodge_status read_tree(image_directory *directory, lodge_field *fields) {
     if (is_group(fields->kind))
         lay_out_view(fields);
     const lodge_status status = lodge_schema_create(&directory->schema, fields);
-    return status.code == LODGE_ERROR_ARGUMENT ? corrupt(status.message) : status;
+    LODGE_TRY(status.code == LODGE_ERROR_ARGUMENT ? corrupt(status.message) : status);
+    return check_scalars(directory);
 }
 
 /* The directory is to be discarded even after a failure. */

@@ -3,5 +3,28 @@ if(NOT TARGET lodge::image)
   set_tests_properties(image PROPERTIES SKIP_RETURN_CODE 77)
   return()
 endif()
+set(version_1_image ${CMAKE_CURRENT_SOURCE_DIR}/version-1.lodge)
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
+include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
+
+lodge_add_test(image SOURCES from_cxx.cpp matching.c round_trip.c untrusted.c
+                     USES lodge::image lodge::soa DEFINES VERSION_1_IMAGE="${version_1_image}")
 lodge_add_test(image_durability SOURCES durability.c USES lodge::image)
 lodge_add_test(image_gpu GPU SOURCES gpu.cu USES lodge::image)
+
+# It drives no compiler, so it runs in every configuration.
+lodge_add_script_test(image_command command.py)
+set_tests_properties(image_command PROPERTIES LABELS "")
+
+# The fuzzer needs its own build of the reader, and of the core behind it, to see their branches.
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND LODGE_SANITIZE MATCHES address)
+  file(GLOB reader ${PROJECT_SOURCE_DIR}/plugins/image/src/*.c
+                   ${PROJECT_SOURCE_DIR}/collection/src/*.c)
+  list(FILTER reader EXCLUDE REGEX "vector_checksum")
+  lodge_add_program(fuzz_image SOURCES fuzz.c ${reader} USES lodge::soa)
+  target_compile_options(fuzz_image PRIVATE -fsanitize=fuzzer)
+  target_link_options(fuzz_image PRIVATE -fsanitize=fuzzer)
+  add_test(NAME image_fuzz COMMAND fuzz_image -seed=1 -runs=4000 -timeout=10 -verbosity=0
+                                   -seed_inputs=${version_1_image})
+  set_tests_properties(image_fuzz PROPERTIES LABELS fuzz TIMEOUT 300)
+endif()

@@ -1,0 +1,160 @@
+"""The `lodge` command, against the independent reader and writer in image_format.py."""
+
+import csv
+import io
+import json
+import math
+import random
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import image_format
+import toolchain
+from image_format import FLOAT, RECORD, SIGNED, UNSIGNED, Node
+
+SAMPLE = Path(__file__).with_name("version-1.lodge")
+HOSTILE_NAMES = [
+    b"=1+1", b"+x", b"-x", b"@SUM(A1)", b" =1", b"1e5", b"\t=1", b'a",=1', b"a;=1", b"a\r\n=1",
+    b"\x1b[2J", b"\xc2\x9b2J", b"\x9b2J", b"%s%n", "a\u202eb".encode(), b"\xed\xa0\x80", b"a\\x1b",
+]  # fmt: skip
+
+
+def parse_cell(cell, like):
+    return bytes.fromhex(cell[2:]) if isinstance(like, bytes) else type(like)(cell)
+
+
+class Command(unittest.TestCase):
+    def lodge(self, *arguments, code=0, stdout=subprocess.PIPE):
+        """What it printed: to standard output on success, and otherwise to standard error."""
+        command = [toolchain.BUILD / "bin/lodge", *arguments]
+        done = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, check=False)
+        self.assertEqual(done.returncode, code, done.stderr)
+        self.assertFalse(done.stdout if code else done.stderr)
+        return (done.stderr if code else done.stdout).decode()
+
+    def dump(self, *arguments):
+        return list(csv.reader(io.StringIO(self.lodge("dump", *arguments))))
+
+    def file_of(self, data):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        path = Path(folder.name, "image")
+        path.write_bytes(data)
+        return path
+
+    def image_of(self, element, data):
+        return self.file_of(image_format.write({b"data": (element, data)}))
+
+    def test_dump_agrees_with_another_reader_on_every_member(self):
+        members = image_format.read(SAMPLE.read_bytes())
+        self.assertEqual(members["tracks.covariance"][4], [400, 401, 402, 410, 411, 412])
+        self.assertEqual(len(members), 13)
+        for path, items in members.items():
+            rows = self.dump(SAMPLE, path)[1:]
+            self.assertEqual([len(row) for row in rows], [len(item) for item in items])
+            parsed = [list(map(parse_cell, row, item)) for row, item in zip(rows, items)]
+            self.assertEqual(parsed, items, path)
+
+    def test_dump_has_a_heading_for_each_field(self):
+        self.assertEqual(
+            self.lodge("dump", SAMPLE, "tables.materials", "--range", "3:4"),
+            "is_fissile,density,fractions.first,fractions.count,parent,phase,"
+            "tint[0],tint[1],tint[2]\n1,4,3,3,2,0,3,3,3\n",
+        )
+        heading, row = self.dump(SAMPLE, "tracks", "--range=4:")
+        self.assertEqual(heading[:3], ["material", "covariance[0][0]", "covariance[0][1]"])
+        self.assertEqual(row, ["4", "400", "401", "402", "410", "411", "412"])
+        self.assertEqual(self.dump(SAMPLE, "offsets", "--range", ":0"), [["offsets"]])
+
+    def test_floats_read_back_bit_for_bit(self):
+        source = random.Random(1)
+        for code in ("<e", "<f", "<d"):
+            size = struct.calcsize(code)
+            edges = [struct.pack(code, x) for x in (0.0, -0.0, 0.1, math.inf, -math.inf)]
+            values = [*edges, (1).to_bytes(size, "little")]
+            values += [source.randbytes(size) for _ in range(3000)]
+            values = [value for value in values if not math.isnan(*struct.unpack(code, value))]
+            rows = self.dump(self.image_of(Node(FLOAT, size), b"".join(values)), "data")[1:]
+            self.assertEqual([struct.pack(code, float(cell)) for (cell,) in rows], values)
+
+    def test_nans_and_extreme_integers_keep_their_bits(self):
+        nans = struct.pack("<3I", 0x7FC00000, 0xFFC00000, 0x7FC00001)
+        cases = [
+            (Node(FLOAT, 4), nans, "nan -nan nan(0x400001)"),
+            (Node(SIGNED, 1), b"\x80\x7f", "-128 127"),
+            (Node(UNSIGNED, 8), b"\xff" * 8, "18446744073709551615"),
+        ]
+        for element, data, cells in cases:
+            printed = self.lodge("dump", self.image_of(element, data), "data")
+            self.assertEqual(printed.split()[1:], cells.split())
+
+    def test_names_stay_text_in_terminals_spreadsheets_and_json(self):
+        names = [*HOSTILE_NAMES, "énergie".encode()]
+        fields = [Node(UNSIGNED, 1, name, offset=at) for at, name in enumerate(names)]
+        record = Node(RECORD, len(names), fields=fields, label=b"\x1b]0;title\x07")
+        collections = {b"data": (record, bytes(len(names))), b"\x1b[1m": (Node(FLOAT, 4), b"")}
+        path = self.file_of(image_format.write(collections))
+
+        heading, row = self.dump(path, "data")
+        self.assertEqual((len(set(heading)), len(row)), (len(names), len(names)))
+        self.assertEqual((heading[0], heading[-1]), ("'=1+1", "énergie"))
+        for cell in heading:
+            self.assertRegex(cell, r"^['aé\\][^;]*$")
+        described = self.lodge("inspect", path, "--json")
+        stored = json.loads(described)["collections"][0]["element"]["fields"]
+        self.assertEqual([x["name"] for x in stored], [x.decode(errors="replace") for x in names])
+        outputs = [described, self.lodge("inspect", path), self.lodge("dump", path, "data")]
+        for output in [*outputs, self.lodge("dump", path, b"\x1b[2J\x9b", code=1)]:
+            self.assertTrue(output.replace("\n", "").isprintable(), output)
+
+    def test_inspect_gives_layouts_counts_bytes_and_shares(self):
+        report = json.loads(self.lodge("inspect", "--json", SAMPLE))
+        members = {member["name"]: member for member in report["collections"]}
+        materials, size = members["tables.materials"], SAMPLE.stat().st_size
+        self.assertEqual((report["bytes"], materials["count"], materials["bytes"]), (size, 5, 240))
+        self.assertAlmostEqual(materials["share"], 240 / size, places=6)
+        offsets = [field["offset"] for field in materials["element"]["fields"]]
+        self.assertEqual(offsets, [0, 8, 16, 24, 28, 32])
+        self.assertEqual(members["tracks.covariance"]["planes"], [2, 3])
+        table = self.lodge("inspect", SAMPLE)
+        self.assertRegex(table, rf"tables.materials +5 +240 +{24000 / size:.1f}% +record<Material>")
+        self.assertRegex(table, r"\+16 +fractions: range32<Reals>")
+
+    def test_verify_names_the_cause_and_a_damaged_file_can_still_be_examined(self):
+        image = image_format.write({b"data": (Node(UNSIGNED, 1), bytes(5 << 20))})
+        self.assertIn("sound", self.lodge("verify", self.file_of(image)))
+        self.assertIn("truncated", self.lodge("verify", self.file_of(image[:-1]), code=1))
+        self.assertIn("not a Lodge image", self.lodge("verify", __file__, code=1))
+        self.assertIn("No such file", self.lodge("verify", "--", "-absent", code=1))
+        damaged = self.file_of(image[:-1] + b"\1")
+        self.assertIn("fail their checksum, in data", self.lodge("verify", damaged, code=1))
+        self.assertIn("checksum", self.lodge("dump", damaged, "data", code=1))
+        self.assertEqual(self.dump(damaged, "data", "--no-verify", "--range=:1")[1], ["0"])
+        self.assertIn("5242880", self.lodge("inspect", damaged))
+
+    def test_a_request_that_the_file_cannot_meet_exits_1(self):
+        self.assertIn("no collection is named x", self.lodge("dump", SAMPLE, "x", code=1))
+        self.assertIn("tables is a group", self.lodge("dump", SAMPLE, "tables", code=1))
+        for span in ("0:4", "4:"):
+            self.assertIn("3 items", self.lodge("dump", SAMPLE, "offsets", "--range", span, code=1))
+        wide = self.image_of(Node(UNSIGNED, 1, rows=4096, columns=4096), b"")
+        self.assertIn("columns is past the limit", self.lodge("dump", wide, "data", code=1))
+        with open("/dev/full", "wb") as full:
+            self.assertIn("cannot write", self.lodge("inspect", SAMPLE, code=1, stdout=full))
+
+    def test_usage_errors_exit_2(self):
+        ranges = [f"dump f c --range={span}" for span in ("", "3", "-1:2", "2:1", "1:" + "9" * 30)]
+        others = ["", "list f", "verify", "verify f g h i", "dump f", "dump f c --range"]
+        for line in [*ranges, *others, "verify f --json", "inspect f --range 0:1", "verify f -x"]:
+            self.assertIn("usage: lodge", self.lodge(*line.split(), code=2), line)
+
+    def test_help_and_version(self):
+        self.assertIn("--range A:B", self.lodge("dump", "--help"))
+        self.assertRegex(self.lodge("--version"), r"^lodge \d+\.\d+\.\d+\n$")
+
+
+if __name__ == "__main__":
+    toolchain.main()
