@@ -102,7 +102,7 @@ static lodge_status check_verb(request *asked) {
 }
 
 static lodge_status parse(request *asked, char **argument) {
-    *asked = (request){.end = SIZE_MAX};
+    *asked = (request){.words = {"", "", ""}, .end = SIZE_MAX};
     for (bool takes_options = true; *argument; ++argument) {
         if (takes_options && strcmp(*argument, "--") == 0)
             takes_options = false;

@@ -55,10 +55,11 @@ static void add_members(struct encoder *encoder, const image_plan *plan) {
         add_node(encoder, entry->field, entry->field->name,
                  (lodge_placement){entry->element ? plan->offsets[number] : 0,
                                    entry->is_collection ? member->extent.size : 0});
+        if (!entry->element)
+            continue;
         if (entry->is_collection)
             add_node(encoder, entry->element, "", (lodge_placement){0});
-        if (entry->element)
-            add_fields(encoder, entry->element);
+        add_fields(encoder, entry->element);
     }
 }
 

@@ -128,11 +128,29 @@ static type_name name_bare(bare_type type) {
     return name_type(&field);
 }
 
-static const lodge_field *find_field(const lodge_field *record, const char *name) {
-    for (size_t index = 0; index < record->field_count; ++index)
-        if (strcmp(record->fields[index].name, name) == 0)
-            return &record->fields[index];
-    return NULL;
+/* The name of the field at `index` if `other` has no such field, and otherwise null. */
+static const char *unmatched_name(const lodge_field *record, size_t index,
+                                  const lodge_field *other) {
+    if (index >= record->field_count)
+        return NULL;
+    for (size_t place = 0; place < other->field_count; ++place)
+        if (strcmp(other->fields[place].name, record->fields[index].name) == 0)
+            return NULL;
+    return record->fields[index].name;
+}
+
+/* Says why two records' names part ways at `index`. */
+static lodge_status blame_names(const lodge_field *declared, const lodge_field *stored,
+                                size_t index, const trail *place) {
+    const char *missing = unmatched_name(declared, index, stored);
+    const char *extra = unmatched_name(stored, index, declared);
+    if (missing)
+        return blame_trail(&(trail){missing, place}, "it is missing from the image");
+    if (extra)
+        return blame_trail(&(trail){extra, place}, "the program does not declare it");
+    const lodge_field *longer = index < declared->field_count ? declared : stored;
+    return blame_trail(&(trail){longer->fields[index].name, place},
+                       "the image has the fields in another order");
 }
 
 static lodge_status match_type(const lodge_field *declared, const lodge_field *stored,
@@ -140,23 +158,20 @@ static lodge_status match_type(const lodge_field *declared, const lodge_field *s
 
 static lodge_status match_fields(const lodge_field *declared, const lodge_field *stored,
                                  const trail *place) {
-    for (size_t index = 0; index < larger(declared->field_count, stored->field_count); ++index) {
-        const lodge_field *own = index < declared->field_count ? &declared->fields[index] : NULL;
-        const lodge_field *other = index < stored->field_count ? &stored->fields[index] : NULL;
-        const trail inner = {own ? own->name : other->name, place};
-        if (!own || !other || strcmp(own->name, other->name) != 0) {
-            if (own && !find_field(stored, own->name))
-                return MISMATCH(&inner, "it is missing from the image");
-            if (other && !find_field(declared, other->name))
-                return MISMATCH(&((trail){other->name, place}), "the program does not declare it");
-            return MISMATCH(&inner, "the image has the fields in another order");
-        }
+    const size_t common = smaller(declared->field_count, stored->field_count);
+    for (size_t index = 0; index < common; ++index) {
+        const lodge_field *own = &declared->fields[index], *other = &stored->fields[index];
+        const trail inner = {own->name, place};
+        if (strcmp(own->name, other->name) != 0)
+            return blame_names(declared, stored, index, place);
         LODGE_TRY(match_type(own, other, &inner));
         if (own->offset != other->offset)
             return MISMATCH(&inner, "it is at byte %zu in the image, but %zu in the program",
                             other->offset, own->offset);
     }
-    return lodge_ok();
+    return declared->field_count == stored->field_count
+               ? lodge_ok()
+               : blame_names(declared, stored, common, place);
 }
 
 static lodge_status match_type(const lodge_field *declared, const lodge_field *stored,

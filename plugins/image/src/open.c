@@ -145,26 +145,28 @@ lodge_status lodge_image_open(lodge_member **root, lodge_schema *schema, const c
     return blame_file(path, status);
 }
 
-lodge_status lodge_owner_open_(void *owner, size_t owner_size, lodge_describer declaration,
-                               const char *path, const lodge_image_options *options) {
-    lodge_member *root = NULL;
+/* Opens `image` or, if that is null, `path`. */
+static lodge_status open_declared(void *owner, size_t owner_size, lodge_describer declaration,
+                                  const char *path, const lodge_foreign_block *image,
+                                  const lodge_image_options *options) {
     lodge_schema *schema;
     lodge_status status = lodge_schema_declare(&schema, declaration);
+    lodge_member *root = NULL;
     if (status.code == LODGE_OK)
-        status = lodge_image_open(&root, schema, path, options);
+        status = image ? lodge_image_adopt(&root, schema, *image, options)
+                       : lodge_image_open(&root, schema, path, options);
     lodge_schema_release(schema);
     return lodge_owner_finish(owner, owner_size, &root, status);
+}
+
+lodge_status lodge_owner_open_(void *owner, size_t owner_size, lodge_describer declaration,
+                               const char *path, const lodge_image_options *options) {
+    return open_declared(owner, owner_size, declaration, path, NULL, options);
 }
 
 lodge_status lodge_owner_open_memory_(void *owner, size_t owner_size, lodge_describer declaration,
                                       const void *bytes, size_t size,
                                       const lodge_image_options *options) {
     const lodge_foreign_block image = {.address = (void *)bytes, .bytes = size};
-    lodge_member *root = NULL;
-    lodge_schema *schema;
-    lodge_status status = lodge_schema_declare(&schema, declaration);
-    if (status.code == LODGE_OK)
-        status = lodge_image_adopt(&root, schema, image, options);
-    lodge_schema_release(schema);
-    return lodge_owner_finish(owner, owner_size, &root, status);
+    return open_declared(owner, owner_size, declaration, NULL, &image, options);
 }

@@ -67,6 +67,7 @@ static lodge_status form_team(struct mirroring *job, MPI_Comm all) {
 
 static lodge_status upload(struct mirroring *job) {
     struct stake *stake = job->stake;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): with no stake, all ranks have stopped
     if (rank_in(stake->team) != 0)
         return lodge_ok();
     LODGE_TRY(lodge_store_upload(&stake->upload, job->sealed, job->stream, true));
