@@ -55,7 +55,7 @@ class Command(unittest.TestCase):
         for path, items in members.items():
             rows = self.dump(SAMPLE, path)[1:]
             self.assertEqual([len(row) for row in rows], [len(item) for item in items])
-            parsed = [list(map(parse_cell, row, item)) for row, item in zip(rows, items)]
+            parsed = [list(map(parse_cell, rows[at], item)) for at, item in enumerate(items)]
             self.assertEqual(parsed, items, path)
 
     def test_dump_has_a_heading_for_each_field(self):

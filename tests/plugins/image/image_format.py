@@ -97,7 +97,9 @@ def read(image):
     assert tuple(identity) == IDENTITY and len(payload) == payload_bytes
     assert image[48:64] == xxh3(image[64:start]) + xxh3(image[:56])
     assert image[checksums_at:text_at] == chunk_checksums(payload)
-    root = read_tree(NODE.iter_unpack(image[64:checksums_at]), image[text_at : text_at + text_bytes])
+    root = read_tree(
+        NODE.iter_unpack(image[64:checksums_at]), image[text_at : text_at + text_bytes]
+    )
     return dict(members(root, payload))
 
 

@@ -42,7 +42,8 @@ static inline void add_tracks(Tracks_host_value tracks, unsigned count) {
         Track track;
         track.material = lodge_id(Materials, id.index % SAMPLE_COUNT);
         for (unsigned cell = 0; cell < 6; ++cell)
-            track.covariance[cell / 3][cell % 3] = (float)(100 * id.index + cell + 7 * (cell > 2));
+            track.covariance[cell / 3][cell % 3] =
+                (float)(100 * id.index + cell / 3 * 10 + cell % 3);
         lodge_soa_set(Tracks, tracks, id, track);
     }
 }
