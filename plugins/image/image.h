@@ -1,7 +1,7 @@
 /* Images: a sealed group as a file that describes itself, and opens with no copy.
  *
  *     LODGE_TRY(lodge_save("tables.lodge", tables, NULL));
- *     LODGE_TRY(lodge_open(Tables, &tables, "tables.lodge", NULL));
+ *     LODGE_TRY(lodge_open(Tables, &opened, "tables.lodge", NULL));
  *
  * Every call blocks and returns a lodge_status. `options` points to a lodge_image_options, or is
  * null. docs/image-format.md specifies the bytes. */

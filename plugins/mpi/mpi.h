@@ -1,8 +1,7 @@
 /* One copy of a sealed group for each node of an MPI job, and one mirror for each GPU.
  *
  *     Tables_sealed tables = {0};
- *     if (rank == 0)
- *         built = build_tables(&tables);
+ *     LODGE_TRY(lodge_mpi_agree(rank == 0 ? build(&tables) : lodge_ok(), MPI_COMM_WORLD));
  *     LODGE_TRY(lodge_mpi_share(Tables, &tables, 0, MPI_COMM_WORLD, NULL));
  *     LODGE_TRY(lodge_mpi_mirror(&mirror, tables, stream, MPI_COMM_WORLD));
  *

@@ -12,6 +12,10 @@ lodge_add_test(image SOURCES from_cxx.cpp matching.c round_trip.c untrusted.c
 lodge_add_test(image_durability SOURCES durability.c USES lodge::image)
 lodge_add_test(image_gpu GPU SOURCES gpu.cu USES lodge::image)
 
+lodge_add_program(test_image_threads SOURCES threads.c USES lodge::image)
+add_test(NAME image_threads COMMAND test_image_threads)
+set_tests_properties(image_threads PROPERTIES LABELS threads)
+
 # It drives no compiler, so it runs in every configuration.
 lodge_add_script_test(image_command command.py)
 set_tests_properties(image_command PROPERTIES LABELS "")
