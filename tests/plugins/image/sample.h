@@ -41,9 +41,9 @@ static inline void add_tracks(Tracks_host_value tracks, unsigned count) {
     lodge_for_each_id (id, lodge_extend(tracks, count)) {
         Track track;
         track.material = lodge_id(Materials, id.index % SAMPLE_COUNT);
-        for (unsigned cell = 0; cell < 6; ++cell)
-            track.covariance[cell / 3][cell % 3] =
-                (float)(100 * id.index + cell / 3 * 10 + cell % 3);
+        for (unsigned row = 0; row < 2; ++row)
+            for (unsigned column = 0; column < 3; ++column)
+                track.covariance[row][column] = (float)(100 * id.index + 10 * row + column);
         lodge_soa_set(Tracks, tracks, id, track);
     }
 }
