@@ -22,6 +22,9 @@
 namespace lodge::cccl {
 namespace detail {
 
+// Before CCCL 2.1, CUB takes the count as an int, and would silently cut it short.
+inline constexpr size_t max_reduced_items = CUB_VERSION >= 200100 ? PTRDIFF_MAX : INT32_MAX;
+
 // Calls `use(address)` with `bytes` of the stream's memory.
 template <class Use> lodge_status with_scratch(size_t bytes, lodge_stream stream, const Use &use) {
     lodge_memory scratch;
@@ -44,7 +47,11 @@ lodge_status reduce_on_device(T *result, lodge_stream stream, const Algorithm &a
 }
 
 template <class Result, class Algorithm>
-lodge_status reduce_into(const Result &result, lodge_stream stream, const Algorithm &algorithm) {
+lodge_status reduce_into(const Result &result, size_t count, lodge_stream stream,
+                         const Algorithm &algorithm) {
+    if (count > max_reduced_items)
+        return lodge_fail(LODGE_ERROR_LIMIT, "%zu items is past this CUB's limit of %zu", count,
+                          max_reduced_items);
     LODGE_TRY(lodge_stream_check_ready(stream, "reduce"));
     if constexpr (std::is_pointer_v<Result>) {
         if (!result)
@@ -74,7 +81,7 @@ lodge_status reduce(const Result &result, const Input &input, Combine combine, T
         return cub::DeviceReduce::Reduce(scratch, bytes, detail::pointer_to(items), output,
                                          items.size(), combine, initial, native);
     };
-    return lodge_blame("reduce", detail::reduce_into(result, stream, algorithm));
+    return lodge_blame("reduce", detail::reduce_into(result, items.size(), stream, algorithm));
 }
 
 // The same over `function(item)`.
@@ -92,7 +99,8 @@ lodge_status transform_reduce(const Result &result, const Input &input, Function
             output, items.size(), combine, initial, native);
 #endif
     };
-    return lodge_blame("transform_reduce", detail::reduce_into(result, stream, algorithm));
+    return lodge_blame("transform_reduce",
+                       detail::reduce_into(result, items.size(), stream, algorithm));
 }
 
 } // namespace lodge::cccl

@@ -1,5 +1,9 @@
 lodge_add_test(cpp SOURCES owners.cpp ranges.cpp DEFINES LODGE_SIMULATE_DEVICE=1)
-lodge_add_test(cpp_gpu GPU SOURCES gpu.cu)
+
+# Early releases of CUDA 12 have no cuda::std::mdspan or algorithms.
+if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.9)
+  lodge_add_test(cpp_gpu GPU SOURCES gpu.cu)
+endif()
 
 if(cxx_std_20 IN_LIST CMAKE_CXX_COMPILE_FEATURES)
   lodge_add_test(cpp20 SOURCES cpp20.cpp DEFINES LODGE_SIMULATE_DEVICE=1)

@@ -2,7 +2,7 @@
 #include "support/support.h"
 #include "wrappers.hpp"
 
-#include <lodge/ldg/mdspan.hpp>
+#include <lodge/ldg/mdspan.cuh>
 
 #include <cuda/std/iterator>
 #include <cuda/std/numeric>

@@ -1,9 +1,10 @@
 // Tile loads must arrange items as CUB's do, in full and in partial tiles.
-#include "expect.h"
-#include "on_gpu.cuh"
-
 #include <cub/block/block_load.cuh>
 #include <cub/warp/warp_load.cuh>
+
+// Last, because Criterion's `Test` macro breaks the CUB of CUDA 12.0.
+#include "expect.h"
+#include "on_gpu.cuh"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // Three kernels that each count the same 'G's: in bulk, by tiles, and through an mdspan.
-#include <lodge/ldg/mdspan.hpp>
+#include <lodge/ldg/mdspan.cuh>
 #include <lodge/lodge.hpp>
 
 #include <cstdio>

@@ -1,6 +1,4 @@
 // One file and few element types, because each Thrust algorithm is slow to compile.
-#include "support/support.h"
-
 #include <lodge/cccl/cccl.cuh>
 #include <lodge/lodge.hpp>
 
@@ -11,6 +9,9 @@
 #include <thrust/reduce.h>
 #include <thrust/sort.h>
 #include <thrust/transform.h>
+
+// Last, because Criterion's `Test` macro breaks the CUB of CUDA 12.0.
+#include "support/support.h"
 
 LODGE_COLLECTION(Numbers, int);
 #define TRIPLE_FIELDS(X) X(int, low) X(int, middle) X(int, high)

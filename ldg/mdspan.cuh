@@ -3,8 +3,8 @@
 //
 //     auto mesh = lodge::as_mdspan(densities, layers, rows, columns);
 //     float density = mesh(layer, row, column);
-#ifndef LODGE_LDG_MDSPAN_HPP
-#define LODGE_LDG_MDSPAN_HPP
+#ifndef LODGE_LDG_MDSPAN_CUH
+#define LODGE_LDG_MDSPAN_CUH
 
 #include "anywhere.hpp"
 
