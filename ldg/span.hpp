@@ -140,8 +140,8 @@ template <class T> struct ldg_span : span<T, ldg_access<LODGE_HOST | LODGE_DEVIC
     }
 };
 
-template <class T> ldg_span(T *, size_t) -> ldg_span<T>;
-template <class Range> ldg_span(Range &&) -> ldg_span<detail::pointee_in<Range>>;
+template <class T> LODGE_HOST_DEVICE ldg_span(T *, size_t)->ldg_span<T>;
+template <class Range> LODGE_HOST_DEVICE ldg_span(Range &&)->ldg_span<detail::pointee_in<Range>>;
 
 template <class T> using ldg_iterator = typename ldg_span<T>::iterator;
 

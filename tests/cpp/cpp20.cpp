@@ -39,9 +39,12 @@ Test(cpp20, range_algorithms_and_adaptors_take_ldg_spans) {
     const Point points[] = {{1, 10}, {2, 20}, {4, 40}, {8, 80}};
     const lodge::ldg_span span(points);
     cr_assert_eq((*std::ranges::lower_bound(span.subspan(1), 3, {}, &Point::x)).y, 40);
+    // Before version 16, Clang cannot compile libstdc++'s adaptors.
+#if !defined(__clang__) || __clang_major__ >= 16
     const auto heights = span | std::views::reverse | std::views::drop(1) |
                          std::views::transform([](Point point) { return point.y; });
     cr_assert(std::ranges::equal(heights, std::array{40, 20, 10}));
+#endif
 }
 
 Test(cpp20, host_spans_and_std_spans_convert) {

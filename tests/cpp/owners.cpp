@@ -92,6 +92,7 @@ Test(owners, pass_to_and_from_c) {
     cr_assert_eq(bytes_on(device), 0);
 }
 
+// NOLINTBEGIN(bugprone-use-after-move): what is left after a move is what this tests.
 Test(owners, a_failed_seal_throws_and_keeps_the_value_for_another_try) {
     auto building = lodge::create<Tables_host_value>();
     add_materials(*building, 3);
@@ -100,9 +101,9 @@ Test(owners, a_failed_seal_throws_and_keeps_the_value_for_another_try) {
     lodge::extend(building->reals, 10);
     const auto tables = lodge::seal(std::move(building));
     cr_assert_eq(tables->reals.size(), 13);
-    assert_throws(LODGE_ERROR_ARGUMENT, "the owner is empty",
-                  lodge::view(building)); // NOLINT(bugprone-use-after-move)
+    assert_throws(LODGE_ERROR_ARGUMENT, "the owner is empty", lodge::view(building));
 }
+// NOLINTEND(bugprone-use-after-move)
 
 Test(owners, failures_of_devices_throw) {
     const lodge::stream stream(lodge::device::simulated({4096}));

@@ -99,8 +99,9 @@ LODGE_NATIVE int spans_index_and_slice(const Samples *samples) {
 
 LODGE_NATIVE int empty_spans_begin_at_their_end(const Samples *samples) {
     const Keys at_end = lodge_subspan(keys_of(samples), SAMPLE_COUNT, 0);
+    const int *const nowhere = NULL;
     Keys null = at_end;
-    EXPECT(lodge_span_over(&null, (const int *)NULL, 0) == LODGE_ACCEPTED);
+    EXPECT(lodge_span_over(&null, nowhere, 0) == LODGE_ACCEPTED);
     EXPECT(lodge_compare(lodge_begin(at_end), ==, lodge_end(at_end)));
     EXPECT(lodge_compare(lodge_begin(null), ==, lodge_end(null)));
     EXPECT(lodge_lower_bound(null, 1) == 0 && lodge_upper_bound(null, 1) == 0);
@@ -193,7 +194,8 @@ LODGE_NATIVE int bad_pointers_are_refused_and_change_nothing(const Samples *samp
         const void *const shifted = (const char *)samples->records + offset;
         EXPECT(lodge_span_over(&records, (const Sample *)shifted, 1) == LODGE_REFUSED_MISALIGNED);
     }
-    EXPECT(lodge_span_over(&records, (const Sample *)NULL, 1) == LODGE_REFUSED_NULL);
+    const Sample *const nowhere = NULL;
+    EXPECT(lodge_span_over(&records, nowhere, 1) == LODGE_REFUSED_NULL);
     EXPECT(lodge_data(records) == samples->records && lodge_size(records) == SAMPLE_COUNT);
     return 0;
 }

@@ -33,6 +33,6 @@ int main() try {
 
     std::printf("%.1f Gy in all, %td cells spared\n", total, spared);
 } catch (const std::exception &error) {
-    std::fprintf(stderr, "%s\n", error.what());
+    (void)std::fprintf(stderr, "%s\n", error.what());
     return 1;
 }

@@ -35,6 +35,6 @@ int main() try {
         std::printf("%g g; ", mass);
     std::puts("done");
 } catch (const lodge::error &error) {
-    std::fprintf(stderr, "%s\n", error.what());
+    (void)std::fprintf(stderr, "%s\n", error.what());
     return 1;
 }

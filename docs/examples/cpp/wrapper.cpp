@@ -19,14 +19,13 @@ LODGE_COLLECTION(Daughters, VolumeId);
 #define GEOMETRY(X) X(Radii, radii) X(Daughters, daughters)
 LODGE_GROUP(Geometry, GEOMETRY);
 
-int main() {
+int main() try {
     auto building = lodge::create<Geometry_host_value>();
     lodge::append(building->radii, {1.5, 2.5});
     lodge::append(building->daughters, {VolumeId(1), VolumeId(7)});
     std::printf("radius %g; ", building->radii[VolumeId(1)]);
-    try {
-        const auto geometry = lodge::seal(std::move(building));
-    } catch (const lodge::error &error) {
-        std::puts(error.what());
-    }
+    const auto geometry = lodge::seal(std::move(building));
+    return 1; // there is no volume 7, so sealing must throw
+} catch (const lodge::error &error) {
+    std::puts(error.what());
 }

@@ -20,7 +20,7 @@ int main(void) {
     Levels levels;
     const lodge_refusal refusal = lodge_span_over(&levels, table, 2);
     if (refusal != LODGE_ACCEPTED) {
-        fprintf(stderr, "%s\n", lodge_refusal_text(refusal));
+        (void)fprintf(stderr, "%s\n", lodge_refusal_text(refusal));
         return 1;
     }
     float total = 0;

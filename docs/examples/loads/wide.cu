@@ -41,6 +41,6 @@ int main() try {
     }
     std::puts("found");
 } catch (const lodge::error &error) {
-    std::fprintf(stderr, "%s\n", error.what());
+    (void)std::fprintf(stderr, "%s\n", error.what());
     return 1;
 }

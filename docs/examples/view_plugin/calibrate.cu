@@ -39,6 +39,6 @@ int main() try {
         total += energy;
     std::printf("total energy: %.0f\n", total);
 } catch (const lodge::error &error) {
-    std::fprintf(stderr, "%s\n", error.what());
+    (void)std::fprintf(stderr, "%s\n", error.what());
     return 1;
 }
