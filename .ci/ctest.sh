@@ -19,7 +19,8 @@ run_ctest() {
 build_and_test() {
     local programs code=0
     mapfile -t programs < <(ctest --test-dir "$1" --show-only --verbose "${@:2}" 2>&1 |
-        grep -oP "\Q$1/\E\Kbin/[\w.-]++(?!/)" | sort -u)
+        grep -oP "\Q$1/\E\K[\w./-]+" | sort -u |
+        grep -xFf <(ninja -C "$1" -t targets all | grep -oP '^.*(?=: \w+_EXECUTABLE_LINKER)'))
     ninja -C "$1" -j "$(cores)" "${programs[@]}" >"$1.log" ||
         { cat "$1.log" && return 1; }
     run_ctest "$@" || code=1
