@@ -31,6 +31,6 @@ cudaError_t launch_gather(void *to, const void *from, const gather_piece *pieces
                           cudaStream_t stream) {
     const auto blocks = static_cast<unsigned>((count + pieces_per_block - 1) / pieces_per_block);
     void *arguments[] = {&to, &from, &pieces, &count};
-    return cudaLaunchKernel(gather, blocks, threads_per_piece * pieces_per_block, arguments, 0,
-                            stream);
+    return cudaLaunchKernel((const void *)gather, blocks, threads_per_piece * pieces_per_block,
+                            arguments, 0, stream);
 }
