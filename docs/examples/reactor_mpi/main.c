@@ -42,21 +42,19 @@ static lodge_status obtain_tables(job *run) {
 
 static lodge_status share_tables(job *run) {
     LODGE_TRY(lodge_mpi_agree(run->rank == 0 ? obtain_tables(run) : lodge_ok(), MPI_COMM_WORLD));
-    LODGE_TRY(lodge_mpi_share(Reactor, &run->tables, 0, MPI_COMM_WORLD, NULL));
-    if (run->stream.backend)
-        LODGE_TRY(lodge_mpi_mirror(&run->mirror, run->tables, run->stream, MPI_COMM_WORLD));
-    return lodge_ok();
+    return lodge_mpi_share(Reactor, &run->tables, 0, MPI_COMM_WORLD, NULL);
 }
 
-static void report_memory(const job *run, size_t before) {
-    const size_t bytes = lodge_store_describe(lodge_untyped(run->tables)).block_bytes;
-    double held[] = {
-        (double)proportional_memory() - (double)before,
-        run->stream.backend ? (double)lodge_backend_measure(run->stream.backend).bytes_in_use : 0};
-    MPI_Allreduce(MPI_IN_PLACE, held, 2, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+static lodge_status share_mirror(job *run) {
+    return lodge_mpi_mirror(&run->mirror, run->tables, run->stream, MPI_COMM_WORLD);
+}
+
+static void report_memory(const job *run, double own_bytes, const char *place) {
+    double bytes;
+    MPI_Reduce(&own_bytes, &bytes, 1, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
     if (run->rank == 0)
-        printf("tables: %.1f MB; %d ranks hold %.1f MB of host memory and %.1f MB on GPUs\n",
-               (double)bytes / 1e6, run->rank_count, held[0] / 1e6, held[1] / 1e6);
+        printf("%s: %.1f MB over all ranks, for %.1f MB of tables\n", place, bytes / 1e6,
+               (double)lodge_store_describe(lodge_untyped(run->tables)).block_bytes / 1e6);
 }
 
 static lodge_status sum_own_lookups(uint64_t *sum, const job *run) {
@@ -81,7 +79,12 @@ static lodge_status run_job(job *run) {
     LODGE_TRY(lodge_mpi_agree(choose_device(run), MPI_COMM_WORLD));
     const size_t memory_before = proportional_memory();
     LODGE_TRY(share_tables(run));
-    report_memory(run, memory_before);
+    report_memory(run, (double)proportional_memory() - (double)memory_before, "host memory");
+    if (run->stream.backend) {
+        LODGE_TRY(share_mirror(run));
+        report_memory(run, (double)lodge_backend_measure(run->stream.backend).bytes_in_use,
+                      "GPU memory");
+    }
 
     uint64_t sum = 0;
     LODGE_TRY(lodge_mpi_agree(sum_own_lookups(&sum, run), MPI_COMM_WORLD));

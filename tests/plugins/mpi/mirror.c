@@ -110,6 +110,7 @@ static void other_devices_get_a_mirror_each_or_all_fail(void) {
 
 int main(void) {
     start_ranks();
+    expect(rank_count == 2 || rank_count == 4);
     RUN(ranks_on_one_gpu_share_one_allocation);
     RUN(a_gpu_that_cannot_share_fails_every_rank_unless_it_is_alone);
     RUN(a_different_or_missing_group_fails_every_rank);
