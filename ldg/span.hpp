@@ -24,14 +24,6 @@ template <class T> struct located {
     // Not a constrained template, for which nvcc would give this line as the caller's.
     LODGE_HOST_DEVICE located(T given, lodge_site caller = LODGE_CALLER)
         : value(given), site(caller) {}
-
-    // For a user's wrapper class, since C++ makes only one conversion unasked.
-    template <class Wrapper,
-              std::enable_if_t<std::is_class_v<Wrapper> && !std::is_same_v<Wrapper, T> &&
-                                   std::is_convertible_v<Wrapper, T>,
-                               int> = 0>
-    LODGE_HOST_DEVICE located(Wrapper given, lodge_site caller = LODGE_CALLER)
-        : value(given), site(caller) {}
 };
 
 template <class T, class Access, class Brand = void> struct span {
