@@ -20,7 +20,7 @@
 #define lodge_range(Name, first, count) \
     LODGE_MAKE_(Name##_range, lodge_id(Name, first), (Name##_index)(count))
 
-#define lodge_is_null(id) ((id).index == (__typeof__((id).index))-1)
+#define lodge_is_null(id) ((id).index + 1 == 0)
 
 /* The id `offset` items into `range`. */
 #define lodge_id_in(range, offset)         \
