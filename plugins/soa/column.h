@@ -40,6 +40,14 @@ typedef struct lodge_soa_element_ {
 } lodge_soa_element_;
 
 /* `matrix` starts an owner's lodge_member, or a view's lodge_column_extent. */
+LODGE_INLINE_ size_t lodge_soa_stride_(const lodge_extent *matrix, bool is_owner) {
+    const size_t offset =
+        is_owner ? offsetof(lodge_member, stride) : offsetof(lodge_column_extent, stride);
+    size_t stride;
+    memcpy(&stride, (const char *)matrix + offset, sizeof stride);
+    return stride;
+}
+
 LODGE_INLINE_ lodge_extent lodge_soa_plane_(const lodge_extent *matrix, bool is_owner,
                                             lodge_soa_element_ element, lodge_site site) {
     (void)site;
@@ -49,11 +57,7 @@ LODGE_INLINE_ lodge_extent lodge_soa_plane_(const lodge_extent *matrix, bool is_
                    (unsigned long long)element.row, (unsigned long long)element.column,
                    (unsigned long long)element.rows, (unsigned long long)element.columns);
 #endif
-    size_t stride;
-    memcpy(&stride,
-           (const char *)matrix +
-               (is_owner ? offsetof(lodge_member, stride) : offsetof(lodge_column_extent, stride)),
-           sizeof stride);
+    const size_t stride = lodge_soa_stride_(matrix, is_owner);
     lodge_extent plane = *matrix;
     plane.data = lodge_offset_(plane.data, (element.column * element.rows + element.row) * stride *
                                                element.size);
@@ -91,10 +95,10 @@ LODGE_END_C
             Column##_plane_##space##_##constness##reference *plane_;          \
             LODGE_KINSHIP_(Column, space, tags)                               \
         };                                                                    \
-        LODGE_MATRIX_TAIL_OF_##role                                           \
+        LODGE_MATRIX_TAIL_OF_##role##_                                        \
     } Column##_##suffix;
-#define LODGE_MATRIX_TAIL_OF_VIEW size_t stride_, planes_;
-#define LODGE_MATRIX_TAIL_OF_OWNER
+#define LODGE_MATRIX_TAIL_OF_VIEW_ size_t stride_, planes_;
+#define LODGE_MATRIX_TAIL_OF_OWNER_
 #endif
 
 #endif

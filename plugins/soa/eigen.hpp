@@ -24,11 +24,9 @@ template <class Column> LODGE_HOST_DEVICE auto map_item(const Column &matrix, si
     using Matrix = std::conditional_t<std::is_const_v<typename Column::element_type>,
                                       const eigen_matrix<Column>, eigen_matrix<Column>>;
     using Stride = Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>;
-    auto *const first = matrix.plane(0, 0).data();
-    const Eigen::Index stride =
-        matrix.plane(Column::rows > 1, Column::rows == 1 && Column::columns > 1).data() - first;
+    const auto stride = static_cast<Eigen::Index>(matrix.stride());
     return Eigen::Map<Matrix, Eigen::Unaligned, Stride>(
-        first + index, Stride(stride * Eigen::Index{Column::rows}, stride));
+        matrix.plane(0, 0).data() + index, Stride(stride * Eigen::Index{Column::rows}, stride));
 }
 
 template <class Column> LODGE_HOST_DEVICE auto load_item(const Column &matrix, size_t index) {

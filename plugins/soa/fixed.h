@@ -56,9 +56,9 @@
     static_assert(sizeof(Type) * (stride) % LODGE_BLOCK_ALIGNMENT == 0, \
                   #Name "." #name ": a plane must be a multiple of 128 bytes");
 #define LODGE_FIXED_MEMBER_(stride, Type, name, dimensions, shape) \
-    Type name LODGE_FIXED_SHAPE_##shape(dimensions)[stride];
-#define LODGE_FIXED_SHAPE_PLAIN(dimensions)
-#define LODGE_FIXED_SHAPE_MATRIX(dimensions) \
+    Type name LODGE_FIXED_SHAPE_##shape##_(dimensions)[stride];
+#define LODGE_FIXED_SHAPE_PLAIN_(dimensions)
+#define LODGE_FIXED_SHAPE_MATRIX_(dimensions) \
     [LODGE_COLUMNS_OF_(dimensions)][LODGE_ROWS_OF_(dimensions)]
 #define LODGE_FIXED_DESCRIBE_(stride, Type, name, dimensions, shape)                        \
     lodge_describe_field(LODGE_DESCRIBE_ELEMENT_(Type), #name, offsetof(lodge_self_, name), \

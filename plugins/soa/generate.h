@@ -32,11 +32,11 @@
 /* ---- A column's types ---- */
 
 #define LODGE_SOA_COLUMN_(Name, Key, Type, name, dimensions, shape) \
-    LODGE_SOA_COLUMN_##shape(Name##_##name, Key, Type, dimensions)
+    LODGE_SOA_COLUMN_##shape##_(Name##_##name, Key, Type, dimensions)
 
 /* An ordinary collection, except that its family has no `takes_item`: pushing to one column would
  * leave the others behind, so it does not compile. */
-#define LODGE_SOA_COLUMN_PLAIN(Column, Key, Type, dimensions)                       \
+#define LODGE_SOA_COLUMN_PLAIN_(Column, Key, Type, dimensions)                      \
     typedef Type Column##_item;                                                     \
     struct Column##_family {                                                        \
         Key##_id id;                                                                \
@@ -53,8 +53,8 @@
     LODGE_NATIVE_TYPES_(Column, iterator)
 
 /* Its family has no `id`, so `lodge_at` cannot take the first plane for the whole. */
-#define LODGE_SOA_COLUMN_MATRIX(Column, Key, Type, dimensions)                    \
-    LODGE_SOA_COLUMN_PLAIN(Column##_plane, Key, Type, )                           \
+#define LODGE_SOA_COLUMN_MATRIX_(Column, Key, Type, dimensions)                   \
+    LODGE_SOA_COLUMN_PLAIN_(Column##_plane, Key, Type, )                          \
     struct Column##_family {                                                      \
         Key##_range range;                                                        \
         struct Column##_plane_family *plane;                                      \
@@ -88,19 +88,19 @@
     };
 #define LODGE_SOA_SIZE_(Name, Type, name, ...) size_t name##_has_no_size_;
 
-#define LODGE_SOA_TYPE_(Name, suffix, space, tags, constness, role, FIELDS)                 \
-    typedef struct Name##_##suffix {                                                        \
-        __extension__ union {                                                               \
-            __extension__ struct {                                                          \
-                LODGE_SOA_HEAD_OF_##role LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_MEMBER_, Name, \
-                                                           suffix)                          \
-            };                                                                              \
-            LODGE_EXTENT_IN_##role;                                                         \
-            LODGE_KINSHIP_(Name, space, tags)                                               \
-        };                                                                                  \
+#define LODGE_SOA_TYPE_(Name, suffix, space, tags, constness, role, FIELDS)                    \
+    typedef struct Name##_##suffix {                                                           \
+        __extension__ union {                                                                  \
+            __extension__ struct {                                                             \
+                LODGE_SOA_HEAD_OF_##role##_ LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_MEMBER_, Name, \
+                                                              suffix)                          \
+            };                                                                                 \
+            LODGE_EXTENT_IN_##role;                                                            \
+            LODGE_KINSHIP_(Name, space, tags)                                                  \
+        };                                                                                     \
     } Name##_##suffix;
-#define LODGE_SOA_HEAD_OF_VIEW
-#define LODGE_SOA_HEAD_OF_OWNER lodge_extent *self_;
+#define LODGE_SOA_HEAD_OF_VIEW_
+#define LODGE_SOA_HEAD_OF_OWNER_ lodge_extent *self_;
 #define LODGE_SOA_MEMBER_(Name, suffix, Type, name, ...) Name##_##name##_##suffix name;
 
 #define LODGE_SOA_DESCRIBE_(Key, Type, name, dimensions, shape)                              \
@@ -129,12 +129,12 @@
     }
 #define LODGE_SOA_LIST_(Name, Type, name, dimensions, shape) \
     LODGE_SOA_PLACE_(Name, Type, name, dimensions, shape),
-#define LODGE_SOA_PLACE_(Name, Type, name, dimensions, shape)                                   \
-    LODGE_MAKE_(lodge_soa_column_, (char *)view->name.extent_->data,                            \
-                LODGE_SOA_STRIDE_##shape(view->name), offsetof(Name##_row, name), sizeof(Type), \
+#define LODGE_SOA_PLACE_(Name, Type, name, dimensions, shape)                                      \
+    LODGE_MAKE_(lodge_soa_column_, (char *)view->name.extent_->data,                               \
+                LODGE_SOA_STRIDE_##shape##_(view->name), offsetof(Name##_row, name), sizeof(Type), \
                 LODGE_ROWS_OF_(dimensions), LODGE_COLUMNS_OF_(dimensions))
-#define LODGE_SOA_STRIDE_PLAIN(column) 0
-#define LODGE_SOA_STRIDE_MATRIX(column) (column).stride_
+#define LODGE_SOA_STRIDE_PLAIN_(column) 0
+#define LODGE_SOA_STRIDE_MATRIX_(column) (column).stride_
 
 #ifdef __cplusplus
 /* `Name_fields_::zip` pairs each column with its field of a row, for the templates of soa.hpp. */

@@ -57,6 +57,11 @@
              LODGE_HERE)}})
 #endif
 
+/* The values from one plane to the next, for code that indexes `lodge_data(matrix)` itself. */
+#define lodge_matrix_stride(matrix)       \
+    ((void)LODGE_MATRIX_COLUMNS_(matrix), \
+     lodge_soa_stride_((matrix).extent_, LODGE_IS_OWNER_(matrix)))
+
 /* One element of one item; assignable if the view is writable. */
 #define lodge_matrix_at(matrix, id, row, column) \
     lodge_at(lodge_matrix_plane(matrix, row, column), id)

@@ -43,6 +43,9 @@ struct matrix_column : detail::matrix_storage<detail::tags_own<Tags>> {
     static matrix_column<Family, detail::space_of(Tags) | LODGE_REFERENCE> *reference_;
 
     LODGE_HOST_DEVICE size_t size() const { return this->extent_->size; }
+    LODGE_HOST_DEVICE size_t stride() const {
+        return lodge_soa_stride_(this->extent_, detail::tags_own<Tags>);
+    }
 
     // Element (row, column) of every item.
     LODGE_HOST_DEVICE plane_type plane(size_t row, size_t column,

@@ -135,8 +135,9 @@ Test(soa_owners, a_budget_counts_every_plane) {
 
 Test(soa_owners, one_column_cannot_be_sized_alone) {
     Event_host_value event = build_event(3);
+    lodge_extend(event.tracks.id, 1);
     assert_fails(LODGE_ERROR_ARGUMENT, "tracks.id: items are added to a whole collection",
-                 (lodge_extend(event.tracks.id, 1), lodge_take_status(event)));
+                 lodge_take_status(event));
     assert_fails(LODGE_ERROR_ARGUMENT, "cannot resize one column",
                  lodge_resize(event.tracks.id, 9));
     assert_tracks(lodge_view(event.tracks), 3, 3);

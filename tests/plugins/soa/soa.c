@@ -7,6 +7,8 @@ Test(soa, elements_lie_plane_by_plane_on_128_byte_boundaries) {
     Event_sealed event = seal_event(45);
     const Tracks_host_const_reference tracks = lodge_view(event.tracks);
     const size_t stride = 64; /* 45 floats, rounded up to 128 bytes */
+    cr_assert_eq(lodge_matrix_stride(tracks.jacobian), stride);
+    cr_assert_eq(lodge_matrix_stride(event.tracks.position), stride);
     for (unsigned item = 0; item < 45; ++item)
         for (unsigned row = 0; row < 2; ++row)
             for (unsigned column = 0; column < 3; ++column)
@@ -152,7 +154,8 @@ Test(soa, the_fixed_form_is_embedded_and_viewed_as_any_other) {
     cr_assert_eq(lodge_fixed_at(outer.block.jacobian, 9, 1, 2), 905);
     cr_assert_eq(&lodge_fixed_at(outer.block.jacobian, 9, 1, 2),
                  lodge_data(tracks.jacobian) + (2 * 2 + 1) * 128 + 9);
-    cr_assert_eq(lodge_fixed_view(TrackBlock, &tracks, (TrackBlock *)NULL), LODGE_REFUSED_NULL);
+    TrackBlock *missing = NULL;
+    cr_assert_eq(lodge_fixed_view(TrackBlock, &tracks, missing), LODGE_REFUSED_NULL);
     cr_assert_eq(lodge_size(tracks), 128);
 }
 

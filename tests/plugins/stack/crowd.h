@@ -47,7 +47,7 @@ static inline const char *fault_in(Crowd_host_value crowd, bool is_greedy, bool 
     if (lodge_stack_measure(&usage, crowd.stack).code != LODGE_OK)
         return "the stack cannot be measured";
     lodge_for_each_id (taker, lodge_ids(crowd.grants)) {
-        Slots_range grant = lodge_at(crowd.grants, taker);
+        const Slots_range grant = lodge_at(crowd.grants, taker);
         const size_t appetite = appetite_of(taker.index, is_greedy);
         wanted += appetite;
         granted += grant.count;
