@@ -139,8 +139,12 @@ template <unsigned Spaces, class Loader> struct word_access {
 template <unsigned Spaces> struct ldg_access : word_access<Spaces, detail::read_only_word> {};
 
 namespace detail {
+// The condition is in a base class, because once nvcc has judged an expression in a function's
+// signature, it gives that expression's line as the caller's.
 template <class Access, unsigned Spaces>
-using if_spaces = std::enable_if_t<Access::spaces == Spaces, int>;
+struct only_in_spaces : std::enable_if<Access::spaces == Spaces, int> {};
+template <class Access, unsigned Spaces>
+using if_spaces = typename only_in_spaces<Access, Spaces>::type;
 
 template <class Span> LODGE_HOST_DEVICE typename Span::access access_in(const Span &);
 

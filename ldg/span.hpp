@@ -16,13 +16,24 @@
 
 namespace lodge {
 
+namespace detail {
+// A class for the same reason as `only_in_spaces`.
+template <class Wrapper, class T>
+struct only_if_wraps : std::enable_if<std::is_class_v<Wrapper> && !std::is_same_v<Wrapper, T> &&
+                                      std::is_convertible_v<Wrapper, T>> {};
+} // namespace detail
+
 // An argument that remembers where it was written, since `operator[]` takes only one.
 template <class T> struct located {
     T value;
     lodge_site site;
 
-    // Not a constrained template, for which nvcc would give this line as the caller's.
     LODGE_HOST_DEVICE located(T given, lodge_site caller = LODGE_CALLER)
+        : value(given), site(caller) {}
+
+    // For a user's wrapper class, since C++ makes only one conversion unasked.
+    template <class Wrapper, class = typename detail::only_if_wraps<Wrapper, T>::type>
+    LODGE_HOST_DEVICE located(Wrapper given, lodge_site caller = LODGE_CALLER)
         : value(given), site(caller) {}
 };
 

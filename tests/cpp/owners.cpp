@@ -199,7 +199,7 @@ Test(building, a_push_past_the_budget_throws) {
 Test(wrappers, are_elements_and_indexes) {
     const auto scene = lodge::seal(build_scene(1));
     const Placement placement = lodge::view(scene).placements.all().front();
-    cr_assert_eq(lodge::view(scene).radii[{placement.volume}].number(), 2.5);
+    cr_assert_eq(lodge::view(scene).radii[placement.volume].number(), 2.5);
 }
 
 Test(wrappers, are_checked_and_described_as_what_they_wrap) {

@@ -50,7 +50,7 @@ inline lodge::owner<Scene_host_value> build_scene(uint32_t volume) {
 LODGE_NATIVE double top_of_first(Scene_native_const_reference scene) {
     const Placement placement = scene.placements[Placements_id{0}];
     return lodge_at_member(scene.placements, Placements_id{0}, height).number() +
-           scene.radii[{placement.volume}].number();
+           scene.radii[placement.volume].number();
 }
 
 #endif

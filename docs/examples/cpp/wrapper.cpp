@@ -8,7 +8,7 @@ LODGE_COLLECTION(Radii, double);
 class VolumeId {
 public:
     explicit VolumeId(uint32_t number) : number_(number) {}
-    operator Radii_id() const { return {number_}; } // so that `view[{id}]` works
+    operator Radii_id() const { return {number_}; } // so that it can index a view
 
 private:
     uint32_t number_;
@@ -23,7 +23,7 @@ int main() try {
     auto building = lodge::create<Geometry_host_value>();
     lodge::append(building->radii, {1.5, 2.5});
     lodge::append(building->daughters, {VolumeId(1), VolumeId(7)});
-    std::printf("radius %g; ", building->radii[{VolumeId(1)}]);
+    std::printf("radius %g; ", building->radii[VolumeId(1)]);
     const auto geometry = lodge::seal(std::move(building));
     return 1; // there is no volume 7, so sealing must throw
 } catch (const lodge::error &error) {
