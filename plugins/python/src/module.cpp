@@ -66,14 +66,14 @@ member open_image(const nb::bytes &path, bool trusts_payload) {
 member make_mirror(const member &sealed, const std::shared_ptr<device> &home, bool wait) {
     auto mirror = std::make_shared<owner>();
     mirror->home = home;
-    mirror->is_in_flight = !wait;
+    mirror->source = wait ? nullptr : sealed.shared;
     check_blocking(
         [&] { return lodge_store_upload(&mirror->root, sealed.shared->root, home->stream, wait); });
     return {mirror, mirror->root + sealed.number()};
 }
 
 void order_before(const member &mirror, uintptr_t stream) {
-    if (!mirror.shared->is_in_flight)
+    if (!mirror.shared->source)
         return;
     const device &home = *mirror.shared->home;
     const lodge_stream later = lodge_stream_on(home.backend, reinterpret_cast<void *>(stream));

@@ -33,8 +33,9 @@ struct owner {
 
     lodge_member *root = nullptr;
     std::shared_ptr<device> home;     // a mirror's
-    bool is_in_flight = false;        // its copy was not waited for
     std::atomic<bool> is_lent{false}; // its address has been given out
+    // Set if a mirror's copy was not waited for. Freeing the source would wait for it after all.
+    std::shared_ptr<owner> source;
 
     owner() = default;
     owner(const owner &) = delete;

@@ -89,7 +89,7 @@ def test_a_raw_kernel_takes_the_view_as_a_plain_struct(cupy, reopened):
 HALF_A_SECOND = 10**9  # clock cycles
 
 
-def test_streams_wait_for_a_copy_that_is_still_queued(torch, cupy, reopened):
+def test_streams_wait_for_a_copy_that_is_still_queued(torch, cupy, reopened, path):
     """Lodge's stream is held up behind a slow kernel, and so is the copy that follows."""
     group = reopened({"numbers": np.arange(1000)})
     given, other = torch.cuda.Stream(), cupy.cuda.Stream(non_blocking=True)
@@ -98,7 +98,7 @@ def test_streams_wait_for_a_copy_that_is_still_queued(torch, cupy, reopened):
     with torch.cuda.stream(torch.cuda.ExternalStream(open_device(0).stream)):
         torch.cuda._sleep(HALF_A_SECOND)
 
-    mirror = group.to_device(stream=given)
+    mirror = lodge.open(path).to_device(stream=given)
     assert not given.query()
     mirror["numbers"].__dlpack__(stream=-1)
     assert other.done
