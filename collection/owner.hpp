@@ -78,7 +78,7 @@ template <class Value> [[nodiscard]] owner<Value> create(const lodge_options &op
     return value;
 }
 
-// `lodge::create_state<Tracks_device_value>(stream, {count})`
+// `lodge::create_state<Tracks_device_value>(stream, sizes)`, where `sizes` is a `Tracks_sizes`.
 template <class State>
 [[nodiscard]] owner<State> create_state(lodge_stream stream, const detail::sizes_of<State> &sizes) {
     static_assert(detail::tags_of<State> == (LODGE_DEVICE | LODGE_VALUE),
@@ -88,6 +88,14 @@ template <class State>
                                     detail::owners_of<State>::declaration,
                                     reinterpret_cast<const size_t *>(&sizes), stream));
     return state;
+}
+
+// The same with `every` items in each collection of a group.
+template <class State, std::enable_if_t<std::is_class_v<detail::sizes_of<State>>, int> = 0>
+[[nodiscard]] owner<State> create_state(lodge_stream stream, size_t every) {
+    detail::sizes_of<State> sizes{};
+    sizes.every = every;
+    return create_state<State>(stream, sizes);
 }
 
 // Both empty their argument if they succeed, and leave it as it was if they throw.

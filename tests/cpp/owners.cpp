@@ -136,6 +136,7 @@ Test(owners, state_is_sized_uploaded_and_downloaded) {
     sizes.reals = 5;
     const auto state = lodge::create_state<Tables_device_value>(stream, sizes);
     cr_assert(state->reals.size() == 5 && state->bytes.size() == 2);
+    cr_assert_eq(lodge::create_state<Tables_device_value>(stream, 9)->materials.size(), 9);
     sizes.reals = 1;
     lodge::resize_each(state, sizes);
 

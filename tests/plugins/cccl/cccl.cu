@@ -11,7 +11,7 @@
 #include <thrust/transform.h>
 
 // Last, because Criterion's `Test` macro breaks the CUB of CUDA 12.0.
-#include "support/support.h"
+#include "support/gpu.cuh"
 
 LODGE_COLLECTION(Numbers, int);
 #define TRIPLE_FIELDS(X) X(int, low) X(int, middle) X(int, high)
@@ -91,6 +91,24 @@ void check_reductions(const fixture &on) {
     cr_assert_eq(on.results()[1], std::accumulate(on.spreads.begin(), on.spreads.end(), 0));
 }
 
+void check_capture(const fixture &on) {
+    int sum = 0;
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t executable = nullptr;
+    assert_cuda(cudaStreamBeginCapture(on.stream.native(), cudaStreamCaptureModeGlobal));
+    assert_ok(lodge::cccl::transform(on.output(), on.triples(), spread{}, on.stream));
+    assert_fails(LODGE_ERROR_CAPTURE, "reduce",
+                 lodge::cccl::reduce(&sum, on.input(), plus, 0, on.stream));
+    assert_cuda(cudaStreamEndCapture(on.stream.native(), &graph));
+    cr_assert(on.results() != on.spreads);
+
+    assert_cuda(cudaGraphInstantiate(&executable, graph));
+    assert_cuda(cudaGraphLaunch(executable, on.stream.native()));
+    cr_assert(on.results() == on.spreads);
+    assert_cuda(cudaGraphExecDestroy(executable));
+    assert_cuda(cudaGraphDestroy(graph));
+}
+
 void check_gather(const fixture &on) {
     thrust::gather(on.policy(), on.input().begin(), on.input().end(), on.input().begin(),
                    on.output().begin());
@@ -134,6 +152,7 @@ Test(cccl, transform_and_reduce_agree_with_the_host_and_keep_no_memory) {
     const size_t bytes = lodge_backend_measure(device).bytes_in_use;
     check_transforms(on);
     check_reductions(on);
+    check_capture(on);
     cr_assert_eq(lodge_backend_measure(device).bytes_in_use, bytes);
 }
 
