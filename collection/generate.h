@@ -47,21 +47,23 @@
 
 /* ---- Collections ---- */
 
-#define LODGE_COLLECTION_TYPES_(Name, Key)                                        \
-    struct Name##_family {                                                        \
-        Key##_id id;                                                              \
-        Key##_range range;                                                        \
-        Name##_item *item;                                                        \
-        Name##_sizes sizes;                                                       \
-        char (*takes_sizes)(Name##_sizes);                                        \
-        char (*takes_item)(Name##_item);                                          \
-    };                                                                            \
+#define LODGE_COLLECTION_TYPES_(Name, Key) \
+    struct Name##_family {                 \
+        Key##_id id;                       \
+        Key##_range range;                 \
+        Name##_item *item;                 \
+        Name##_sizes sizes;                \
+        char (*takes_sizes)(Name##_sizes); \
+        char (*takes_item)(Name##_item);   \
+    };                                     \
+    LODGE_TYPES_OF_FAMILY_(Name)           \
+    LODGE_OWNERS_OF_(Name)
+#define LODGE_TYPES_OF_FAMILY_(Name)                                              \
     LODGE_SPAN_TYPES_(Name, host, , LODGE_HOST | LODGE_REFERENCE)                 \
     LODGE_SPAN_TYPES_(Name, host, const_, LODGE_HOST | LODGE_CONST_REFERENCE)     \
     LODGE_SPAN_TYPES_(Name, device, , LODGE_DEVICE | LODGE_REFERENCE)             \
     LODGE_SPAN_TYPES_(Name, device, const_, LODGE_DEVICE | LODGE_CONST_REFERENCE) \
-    LODGE_EACH_PAIR_(LODGE_COLLECTION_TYPE_, Name, )                              \
-    LODGE_OWNERS_OF_(Name)
+    LODGE_EACH_PAIR_(LODGE_COLLECTION_TYPE_, Name, )
 
 #ifdef __cplusplus
 #include "view.hpp"

@@ -23,8 +23,9 @@ LODGE_INLINE_ char *lodge_soa_in_record_(lodge_soa_column_ field, void *record, 
     return (char *)record + field.offset + (row * field.columns + column) * field.value_size;
 }
 
-static inline void lodge_soa_move_(lodge_soa_column_ field, size_t index, void *record,
-                                   bool to_record) {
+/* Inlined, a field's shape is constant, and each copy is one load and one store. */
+__attribute__((always_inline)) static inline void
+lodge_soa_move_(lodge_soa_column_ field, size_t index, void *record, bool to_record) {
     for (size_t row = 0; row < field.rows; ++row) {
         for (size_t column = 0; column < field.columns; ++column) {
             char *planar = lodge_soa_in_column_(field, index, row, column);

@@ -36,20 +36,16 @@
 
 /* An ordinary collection, except that its family has no `takes_item`: pushing to one column would
  * leave the others behind, so it does not compile. */
-#define LODGE_SOA_COLUMN_PLAIN_(Column, Key, Type, dimensions)                      \
-    typedef Type Column##_item;                                                     \
-    struct Column##_family {                                                        \
-        Key##_id id;                                                                \
-        Key##_range range;                                                          \
-        Column##_item *item;                                                        \
-    };                                                                              \
-    LODGE_SPAN_TYPES_(Column, host, , LODGE_HOST | LODGE_REFERENCE)                 \
-    LODGE_SPAN_TYPES_(Column, host, const_, LODGE_HOST | LODGE_CONST_REFERENCE)     \
-    LODGE_SPAN_TYPES_(Column, device, , LODGE_DEVICE | LODGE_REFERENCE)             \
-    LODGE_SPAN_TYPES_(Column, device, const_, LODGE_DEVICE | LODGE_CONST_REFERENCE) \
-    LODGE_EACH_PAIR_(LODGE_COLLECTION_TYPE_, Column, )                              \
-    LODGE_NATIVE_TYPES_(Column, reference)                                          \
-    LODGE_NATIVE_TYPES_(Column, span)                                               \
+#define LODGE_SOA_COLUMN_PLAIN_(Column, Key, Type, dimensions) \
+    typedef Type Column##_item;                                \
+    struct Column##_family {                                   \
+        Key##_id id;                                           \
+        Key##_range range;                                     \
+        Column##_item *item;                                   \
+    };                                                         \
+    LODGE_TYPES_OF_FAMILY_(Column)                             \
+    LODGE_NATIVE_TYPES_(Column, reference)                     \
+    LODGE_NATIVE_TYPES_(Column, span)                          \
     LODGE_NATIVE_TYPES_(Column, iterator)
 
 /* Its family has no `id`, so `lodge_at` cannot take the first plane for the whole. */
@@ -85,7 +81,8 @@
         char (*takes_row)(Record);                                          \
         Name##_mirror_handle mirror_handle;                                 \
         Name##_state_handle state_handle;                                   \
-    };
+    };                                                                      \
+    LODGE_OWNERS_OF_(Name)
 #define LODGE_SOA_SIZE_(Name, Type, name, ...) size_t name##_has_no_size_;
 
 #define LODGE_SOA_TYPE_(Name, suffix, space, tags, constness, role, FIELDS)                    \

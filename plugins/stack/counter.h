@@ -45,7 +45,7 @@ LODGE_INLINE_ uint64_t lodge_stack_add_together_(uint64_t *counter, uint64_t amo
     asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lower_lanes));
     const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<uint64_t>(counter));
     uint64_t before = 0, total = 0;
-    for (unsigned bit = 0; __any_sync(peers, amount >> bit != 0); ++bit) {
+    for (unsigned bit = 0; __ballot_sync(peers, amount >> bit != 0) != 0; ++bit) {
         const unsigned lanes = __ballot_sync(peers, amount >> bit & 1) & peers;
         before += static_cast<uint64_t>(__popc(lanes & lower_lanes)) << bit;
         total += static_cast<uint64_t>(__popc(lanes)) << bit;

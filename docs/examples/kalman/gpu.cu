@@ -34,6 +34,6 @@ int main() {
     lodge_free(&own.output);
     lodge_free(&own.input);
     lodge_backend_close(own.gpu);
-    fputs(status.message, stderr);
+    (void)fputs(status.message, stderr);
     return status.code != LODGE_OK;
 }

@@ -5,8 +5,6 @@
 #include <lodge/arena/status.h>
 #include <lodge/ldg/extent.h>
 
-#include <math.h>
-
 enum {
     PIECE_BYTES = 2048 /* a value travels in a kernel's arguments, this much at a time */
 };
@@ -48,7 +46,7 @@ LODGE_INLINE_ uint64_t component_at(const sequence_job *job, size_t position) {
         return job->first.integer + position * job->step.integer;
 
     /* Left to themselves, one compiler would fuse this and another would not. */
-    const double wide = fma((double)position, job->step.real, job->first.real);
+    const double wide = __builtin_fma((double)position, job->step.real, job->first.real);
     const float narrow = (float)wide;
     uint64_t bytes = 0;
     if (job->component_size == sizeof wide)
@@ -81,8 +79,8 @@ LODGE_BEGIN_C
 
 /* For lodge_cuda_launch. */
 #if LODGE_HAS_CUDA
-int launch_value_job(const void *job, void *stream);
-int launch_sequence_job(const void *job, void *stream);
+int launch_value_job(const void *untyped, void *stream);
+int launch_sequence_job(const void *untyped, void *stream);
 #else
 #define launch_value_job NULL
 #define launch_sequence_job NULL

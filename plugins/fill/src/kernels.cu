@@ -34,7 +34,7 @@ template <class Job> int launch(void (*kernel)(Job), const Job &job, size_t coun
     const auto blocks =
         static_cast<unsigned>(std::min<size_t>((count - 1) / threads_per_block + 1, most_blocks));
     void *arguments[] = {const_cast<Job *>(&job)};
-    return cudaLaunchKernel(kernel, blocks, threads_per_block, arguments, 0,
+    return cudaLaunchKernel((const void *)kernel, blocks, threads_per_block, arguments, 0,
                             static_cast<cudaStream_t>(stream));
 }
 

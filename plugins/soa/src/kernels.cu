@@ -42,6 +42,7 @@ __global__ void convert(const __grid_constant__ conversion_job job) {
 int launch_conversion(const void *job, void *stream) {
     const size_t count = static_cast<const conversion_job *>(job)->rows.count;
     void *arguments[] = {const_cast<void *>(job)};
-    return cudaLaunchKernel(convert, static_cast<unsigned>((count - 1) / threads_per_block + 1),
+    return cudaLaunchKernel((const void *)convert,
+                            static_cast<unsigned>((count - 1) / threads_per_block + 1),
                             threads_per_block, arguments, 0, static_cast<cudaStream_t>(stream));
 }
