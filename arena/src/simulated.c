@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     GARBAGE = 0xA5,
@@ -69,22 +70,23 @@ static struct mapping **link_to(struct device *device, const void *address) {
     return link;
 }
 
-/* A host address is in no mapping, and needs nothing. */
-static void protect(struct device *device, const void *address, int protection) {
-    const struct mapping *found = *link_to(device, address);
-    if (found)
-        mprotect(found->memory.address, found->memory.bytes, protection);
+/* Only the pages in use, so that a small copy is quick however large its mapping. A host address is
+ * in no mapping, and needs nothing. */
+static void protect(struct device *device, const void *address, size_t bytes, int protection) {
+    const size_t lead = (uintptr_t)address % (size_t)sysconf(_SC_PAGESIZE);
+    if (*link_to(device, address))
+        mprotect((char *)address - lead, lead + bytes, protection);
 }
 
 static void run_transfer(struct device *device, const struct task *task) {
-    protect(device, task->from, PROT_READ);
-    protect(device, task->to, PROT_READ | PROT_WRITE);
+    protect(device, task->from, task->count, PROT_READ);
+    protect(device, task->to, task->count, PROT_READ | PROT_WRITE);
     if (task->kind == COPY)
         memmove(task->to, task->from, task->count);
     else
         memset(task->to, task->value, task->count);
-    protect(device, task->from, PROT_NONE);
-    protect(device, task->to, PROT_NONE);
+    protect(device, task->from, task->count, PROT_NONE);
+    protect(device, task->to, task->count, PROT_NONE);
 }
 
 /* Guard zones are up only during a launch, since a queued fill may be older than they are. */

@@ -57,12 +57,12 @@ timing upload(bool is_pinned) {
         return host_ms([&] { check(lodge_mirror(&mirror, source.words, device.stream)); });
     };
     if (!is_pinned)
-        for (unsigned threads : {4, 8, 10, 12, 14, 16}) {
+        for (unsigned threads : {8, 12, 14}) {
             device.stream.thread_count = threads;
             detail("%u threads: %.2f ms", threads, median_of(5, once));
         }
     device.stream.thread_count = 0;
-    const timing result = beside_one_copy(source, 5, once);
+    const timing result = beside_one_copy(source, 9, once);
     source.check_equals(mirror);
     lodge_free(&mirror);
     return result;

@@ -14,3 +14,26 @@ lodge_add_example_test(a_bad_index_stops_a_kernel
   GPU gpu_mistakes index)
 lodge_add_example_test(a_freed_mirror_stops_a_kernel "reals: view used after its owner was freed"
                        GPU gpu_mistakes freed)
+
+lodge_add_test(stops SOURCES stops.c DEFINES LODGE_SIMULATE_DEVICE=1)
+
+lodge_add_program(overruns SOURCES overruns.c)
+target_include_directories(overruns PRIVATE ..)
+set(watch bash ${CMAKE_CURRENT_SOURCE_DIR}/watch.sh)
+find_program(VALGRIND valgrind)
+find_program(COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR})
+
+if(LODGE_SANITIZE MATCHES address)
+  add_test(NAME asan_sees_overruns
+           COMMAND ${watch} use-after-poison "arena block mirror" $<TARGET_FILE:overruns>)
+elseif(VALGRIND AND NOT LODGE_SANITIZE)
+  add_test(NAME valgrind_sees_overruns COMMAND ${watch} "Invalid read of size 8" "arena block mirror"
+                                               ${VALGRIND} --error-exitcode=1 $<TARGET_FILE:overruns>)
+endif()
+
+if(COMPUTE_SANITIZER AND TARGET gpu_mistakes)
+  add_test(NAME compute_sanitizer_sees_overruns
+           COMMAND ${watch} "Invalid __global__ read of size 8" "overrun large-overrun"
+                   ${COMPUTE_SANITIZER} --error-exitcode=1 $<TARGET_FILE:gpu_mistakes>)
+  set_tests_properties(compute_sanitizer_sees_overruns PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
+endif()

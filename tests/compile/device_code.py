@@ -64,6 +64,12 @@ class DeviceCode(unittest.TestCase):
         checked = machine_code("-DLODGE_CHECKED=1")
         self.assertGreater(len(checked["read_view"]), len(checked["read_raw"]))
 
+    def test_a_checked_build_blames_the_caller_and_not_a_header(self):
+        ptx = succeed(*NVCC.command("-ptx", "-DLODGE_CHECKED=1", "-o", "-", HERE / "twins.cu"))
+        arrays = re.findall(r"^\.global.*\{([\d, ]+)\}", ptx, re.MULTILINE)
+        texts = [bytes(map(int, array.split(","))).rstrip(b"\0").decode() for array in arrays]
+        self.assertEqual({Path(text).name for text in texts if "/" in text}, {"twins.cu"})
+
 
 KINDS = re.findall(r"^ELEMENT\((\w+)", (HERE / "loads.cu").read_text(), re.MULTILINE)
 for kind in [*KINDS, "member", "span", "pointer", "group"]:

@@ -1,0 +1,171 @@
+/* Each story is run with its first fallible operation failing, then its second, and so on until
+ * none is left. A call that fails must say why and work when repeated, and the story must end with
+ * the right contents and no leak. */
+#include "injection.h"
+#include "support/support.h"
+#include "support/tables.h"
+
+static long refusals;
+
+static bool is_refused(lodge_status status) {
+    if (status.code == LODGE_OK)
+        return false;
+    cr_assert(has_failed() && strlen(status.message) > 10, "%s", status.message);
+    ++refusals;
+    return true;
+}
+
+#define insist(...)                  \
+    do {                             \
+        if (is_refused(__VA_ARGS__)) \
+            assert_ok(__VA_ARGS__);  \
+    } while (0)
+#define insist_on_adding(value, ...) insist(((void)(__VA_ARGS__), lodge_take_status(value)))
+
+static lodge_stream stream, reader;
+
+static void fail_each_operation_of(void (*story)(void)) {
+    const long live_before = live_allocations();
+    long number = 0;
+    do {
+        fail_operation(++number);
+        lodge_backend *device;
+        insist(open_unreliable_device(&device));
+        insist(lodge_stream_create(&stream, device));
+        insist(lodge_stream_create(&reader, device));
+        story();
+        lodge_stream_destroy(reader);
+        lodge_stream_destroy(stream);
+        cr_assert_eq(lodge_backend_measure(device).bytes_in_use, 0, "failure %ld", number);
+        lodge_backend_close(device);
+        /* A checked build keeps its witnesses for good; LeakSanitizer watches that one. */
+        cr_assert(LODGE_CHECKED || live_allocations() == live_before, "failure %ld leaks", number);
+    } while (has_failed());
+    cr_assert(refusals > number / 3, "%ld of %ld failures were reported", refusals, number);
+}
+
+enum {
+    COUNT = 40000,
+    UNIQUE = 40
+}; /* enough to leave the arena, and to regrow the table */
+
+static double counting[COUNT];
+
+static Tables_host_value build(void) {
+    Tables_host_value tables;
+    for (size_t index = 0; index < COUNT; ++index)
+        counting[index] = (double)index;
+    insist(lodge_create(Tables, &tables, NULL));
+    insist(lodge_reserve(tables, 2));
+    for (size_t index = 0; index < UNIQUE; ++index)
+        insist_on_adding(tables, lodge_append_unique(tables.reals, &counting[index], 1));
+    insist_on_adding(tables, lodge_append(tables.reals, counting + UNIQUE, COUNT - UNIQUE));
+    insist_on_adding(tables, lodge_extend(tables.materials, 20));
+    insist_on_adding(tables, lodge_push(tables.materials, (Material){.density = {5}}));
+    insist(lodge_resize(tables.bytes, COUNT));
+    return tables;
+}
+
+static void assert_built(Tables_host_const_reference tables) {
+    cr_assert(lodge_size(tables.reals) == COUNT && lodge_size(tables.materials) == 21);
+    cr_assert(memcmp(lodge_data(tables.reals), counting, sizeof counting) == 0);
+    cr_assert_eq(lodge_back(lodge_all(tables.materials)).density.value, 5);
+}
+
+static void edit(Tables_sealed tables, size_t first, size_t count) {
+    Reals_host_span reals;
+    Materials_host_span materials;
+    insist(lodge_edit(&materials, tables.materials, lodge_range(Materials, 0, 1)));
+    insist(lodge_edit(&reals, tables.reals, lodge_range(Reals, first, count)));
+    for (size_t index = 0; index < count; ++index)
+        lodge_nth(reals, index) = ++counting[first + index];
+}
+
+static void seal_mirror_and_sync(void) {
+    Tables_host_value building = build();
+    Tables_sealed tables, returned;
+    Tables_mirror mirror;
+    insist(lodge_seal(&tables, &building));
+    insist(lodge_mirror_async(&mirror, tables, stream));
+    insist(lodge_add_reader(mirror, reader));
+    for (size_t first = 0; first < 5000; first += 1000)
+        edit(tables, first, 3);
+    insist(lodge_sync_async(mirror, tables));
+    insist(lodge_download(&returned, mirror, NULL));
+    assert_built(lodge_view(returned));
+    lodge_free(&returned);
+
+    edit(tables, 0, COUNT);
+    insist(lodge_sync(mirror, tables));
+    insist(lodge_reopen(&building, &tables));
+    assert_built(lodge_view(building));
+    insist(lodge_download(&returned, mirror, NULL));
+    assert_built(lodge_view(returned));
+    lodge_free(&returned);
+    assert_ok(lodge_free(&mirror));
+    lodge_free(&building);
+}
+
+static void upload_resize_and_download(void) {
+    Tables_host_value host = build();
+    Tables_device_value state, fresh;
+    Tables_state_handle handle;
+    size_t bytes, items;
+    insist(lodge_bytes_for(Tables, &bytes, (Tables_sizes){.every = 5}));
+    insist(lodge_items_within(Tables, &items, bytes, (Tables_sizes){0}));
+    cr_assert_geq(items, 5);
+    insist(lodge_create_state(Tables, &fresh, stream, (Tables_sizes){.every = items}));
+    insist(lodge_upload(&state, host, stream));
+    lodge_free(&host);
+    insist(lodge_add_reader(state, reader));
+    insist(lodge_handle(&handle, state));
+    insist(lodge_resize(state.temperatures, 100));
+    counting[7] = -1;
+    insist(lodge_upload_items(state.reals, lodge_range(Reals, 7, 1), counting + 7));
+    insist(lodge_remove_reader(state, reader));
+    insist(lodge_download(&host, state, NULL));
+    assert_built(lodge_view(host));
+    lodge_free(&host);
+    lodge_free(&state);
+    lodge_free(&fresh);
+}
+
+static void adopt_and_reopen(void) {
+    static _Alignas(LODGE_BLOCK_ALIGNMENT) double block[16] = {1, 2};
+    lodge_schema *schema;
+    lodge_member *root, *mirror;
+    lodge_memory memory;
+    insist(lodge_schema_declare(&schema, lodge_declaration(Reals)));
+    insist(lodge_store_adopt(&root, schema, &(lodge_placement){0, 2},
+                             (lodge_foreign_block){.address = block, .bytes = sizeof block}, true));
+    insist(lodge_memory_allocate(&memory, sizeof block, true, stream));
+    insist(lodge_store_adopt_mirror(
+        &mirror, root, (lodge_foreign_block){.address = memory.address, .bytes = memory.bytes},
+        stream));
+    assert_ok(lodge_store_free(mirror));
+    lodge_memory_release(memory, stream);
+    insist(lodge_store_reopen(root));
+    cr_assert_eq(((double *)root->extent.data)[1], 2);
+    assert_ok(lodge_store_free(root));
+    lodge_schema_release(schema);
+}
+
+static void stage_a_large_transfer(void) {
+    static char bytes[LODGE_STAGING_THRESHOLD];
+    lodge_memory memory;
+    insist(lodge_memory_allocate(&memory, sizeof bytes, false, stream));
+    const char mark = ++bytes[sizeof bytes - 1];
+    stream.thread_count = 2;
+    insist(lodge_memory_upload(memory.address, bytes, sizeof bytes, stream));
+    bytes[sizeof bytes - 1] = 0;
+    insist(lodge_memory_download(bytes, memory.address, sizeof bytes, stream));
+    cr_assert_eq(bytes[sizeof bytes - 1], mark);
+    lodge_memory_release(memory, stream);
+}
+
+Test(faults, sealing_mirroring_and_syncing) { fail_each_operation_of(seal_mirror_and_sync); }
+Test(faults, uploading_resizing_and_downloading) {
+    fail_each_operation_of(upload_resize_and_download);
+}
+Test(faults, adopting_and_reopening) { fail_each_operation_of(adopt_and_reopen); }
+Test(faults, staging_on_threads) { fail_each_operation_of(stage_a_large_transfer); }
