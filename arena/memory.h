@@ -7,7 +7,9 @@
 LODGE_BEGIN_C
 
 /* Pageable transfers of at least this many bytes go through pinned buffers, on several threads. */
+#ifndef LODGE_STAGING_THRESHOLD /* fixed when the library is compiled */
 #define LODGE_STAGING_THRESHOLD ((size_t)48 << 20)
+#endif
 
 /* Allocates `bytes`, uninitialised and aligned to LODGE_BLOCK_ALIGNMENT, for use in the stream's
  * order. `read_only` promises that no kernel writes them. The caller releases them. */

@@ -158,7 +158,12 @@ bool lodge_member_grow(lodge_member *member) {
            went_well(member, make_room_for_more(member, 1));
 }
 
-lodge_status append_items(lodge_member *member, const void *items, size_t count) {
+static void copy_to_end(lodge_member *member, const void *items, size_t count) {
+    memcpy(item_at(member, 0, member->extent.size), items, count * member->entry->item_size);
+    member->extent.size += count;
+}
+
+static lodge_status append_items(lodge_member *member, const void *items, size_t count) {
     LODGE_TRY(check_appendable(member));
     if (count && !items)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: the items are null", member->entry->path);
@@ -167,15 +172,20 @@ lodge_status append_items(lodge_member *member, const void *items, size_t count)
     const bool are_own = own_offset < bytes_spanned(member);
     LODGE_TRY(make_room_for_more(member, count));
     if (count)
-        memcpy(item_at(member, 0, member->extent.size),
-               are_own ? item_at(member, 0, 0) + own_offset : items,
-               count * member->entry->item_size);
-    member->extent.size += count;
+        copy_to_end(member, are_own ? item_at(member, 0, 0) + own_offset : items, count);
     return lodge_ok();
 }
 
+/* The common case, which has no status to pass around. Only a host value has capacity. */
+static bool has_room(const lodge_member *member, size_t count) {
+    return !LODGE_CHECKED && member && member->capacity > member->extent.size &&
+           count <= member->capacity - member->extent.size && !member->entry->is_column;
+}
+
 lodge_bounds lodge_member_append(lodge_member *member, const void *items, size_t count) {
-    if (!went_well(member, append_items(member, items, count)))
+    if (items && has_room(member, count))
+        copy_to_end(member, items, count);
+    else if (!went_well(member, append_items(member, items, count)))
         return (lodge_bounds){0};
     return (lodge_bounds){member->extent.size - count, count};
 }
@@ -194,7 +204,9 @@ static lodge_status extend(lodge_member *member, size_t count) {
 }
 
 lodge_bounds lodge_member_extend(lodge_member *member, size_t count) {
-    if (!went_well(member, extend(member, count)))
+    if (has_room(member, count))
+        resize_in_place(member, member->extent.size + count);
+    else if (!went_well(member, extend(member, count)))
         return (lodge_bounds){0};
     return (lodge_bounds){member->extent.size - count, count};
 }

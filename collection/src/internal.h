@@ -113,7 +113,6 @@ lodge_status note_failure(struct lodge_store *store, lodge_status status);
 lodge_status check_arena_kept(const lodge_member *member);
 lodge_status make_room(lodge_member *member, size_t capacity, bool is_exact);
 void resize_in_place(lodge_member *member, size_t size);
-lodge_status append_items(lodge_member *member, const void *items, size_t count);
 
 /* contents.c */
 void zero_padding(const lodge_member *member, lodge_bounds bounds);

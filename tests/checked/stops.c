@@ -99,7 +99,7 @@ Test(stops, a_view_does_not_outlive_its_part_of_an_arena) {
 }
 
 enum {
-    KERNEL_LINE = __LINE__ + 2
+    KERNEL_LINE = __LINE__ + 3
 };
 static void read_first(const void *view, size_t thread) {
     (void)lodge_at(*(const Reals_device_const_reference *)view, lodge_id(Reals, thread));

@@ -3,6 +3,8 @@
 #define LODGE_TESTS_COMPILE_SETTING_H
 
 #include <lodge/lodge.h>
+#include <lodge/soa/fixed.h>
+#include <lodge/stack/stack.h>
 
 LODGE_QUANTITY(Energy, double, "MeV");
 LODGE_QUANTITY(Length, double, "cm");
@@ -18,6 +20,13 @@ LODGE_GROUP(Tables, TABLES);
 #define SCRATCH(X) X(Reals, reals) X(LODGE_SCALAR(double), cutoff)
 LODGE_GROUP(Scratch, SCRATCH);
 LODGE_LDG_SPAN(Doubles, const double);
+
+#define HIT_FIELDS(X) X(float, charge) X(float, errors, [2][2])
+LODGE_RECORD(Hit, HIT_FIELDS);
+LODGE_SOA(Hits, Hit, HIT_FIELDS);
+LODGE_STACK(Bank, Reals);
+LODGE_KEY64(Wide);
+LODGE_KEYED_COLLECTION(Wides, double, Wide);
 
 typedef struct setting {
     Tables_host_value building;
@@ -50,6 +59,15 @@ typedef struct setting {
     double *const *pointers;
     bool truth;
     lodge_stream stream;
+    Hits_host_value hits;
+    Hits_host_const_reference hits_view;
+    Hits_device_reference device_hits;
+    Hits_device_const_reference device_hits_view;
+    Hits_id hit_id;
+    Hit hit;
+    Bank_host_reference bank;
+    Bank_device_reference device_bank;
+    Bank_device_const_reference device_bank_view;
 } setting;
 
 void takes_host_view(Tables_host_const_reference view);

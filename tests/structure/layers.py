@@ -41,6 +41,12 @@ def is_allowed(name, source, bracket, included):
     return ".." not in included
 
 
+def cuda_calls_in(source):
+    """A plugin launches its own kernels, inside lodge_cuda_launch: only its runtime knows them."""
+    calls = set(CUDA_CALL.findall(code_in(source)))
+    return calls - {"cudaLaunchKernel"} if source.match("plugins/*/src/*.cu") else calls
+
+
 class Layers(unittest.TestCase):
     def includes_only_what_it_may(self, name):
         forbidden = [
@@ -53,7 +59,7 @@ class Layers(unittest.TestCase):
 
     def test_only_the_cuda_backend_calls_cuda(self):
         sources = [source for folder in FOLDERS.values() for source in sources_in(folder)]
-        callers = [source for source in sources if CUDA_CALL.search(code_in(source))]
+        callers = [source for source in sources if cuda_calls_in(source)]
         self.assertTrue(callers)
         self.assertEqual([str(path) for path in callers if path.parent != CUDA_BACKEND], [])
 
