@@ -7,6 +7,8 @@
 #include <lodge/fill/fill.h>
 #include <lodge/soa/soa.h>
 
+#include <math.h>
+
 #ifndef __CUDACC__
 /* As CUDA declares them, for a build without it. */
 typedef struct short3 {
@@ -67,7 +69,7 @@ static inline Page numbered_page(void) {
             stream, 250, 3));                                                                   \
         assert_ok(lodge_fill(lodge_reference(canvas).samples.triple, stream, triple));          \
         assert_ok(lodge_fill_broadcast((canvas).samples.colour, stream, 0.25F));                \
-        assert_ok(lodge_fill_sequence((canvas).samples.time, stream, 10, -0.125));              \
+        assert_ok(lodge_fill_sequence((canvas).samples.time, stream, 10, -0.1));                \
         assert_ok(lodge_fill_ids((canvas).samples.link, stream, lodge_id(Integers, 5)));        \
         assert_ok(lodge_fill(lodge_reference(canvas).samples.grid, stream, -1));                \
         assert_ok(lodge_fill(lodge_matrix_plane(lodge_reference(canvas).samples.grid, 0, 2),    \
@@ -81,7 +83,7 @@ static inline void assert_sample_painted(Sample sample, unsigned index) {
     cr_assert(sample.triple.x == 1 && sample.triple.y == -2 && sample.triple.z == 3);
     cr_assert(sample.colour.x == 0.25F && sample.colour.y == 0.25F && sample.colour.z == 0.25F &&
               sample.colour.w == 0.25F);
-    cr_assert(sample.time == 10 - index / 8.0 && sample.link.index == 5 + index);
+    cr_assert(sample.time == fma((double)index, -0.1, 10.0) && sample.link.index == 5 + index);
     for (unsigned place = 0; place < 6; ++place)
         cr_assert_eq(sample.grid[place / 3][place % 3], place == 2 ? 258 : -1);
     cr_assert(sample.steps[0] == (1LL << 60) - 3LL * index && sample.steps[1] == sample.steps[0]);

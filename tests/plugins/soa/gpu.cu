@@ -1,4 +1,4 @@
-#include "support/gpu.cuh"
+#include "plugins/fill/graph.cuh"
 #include "tracks.h"
 
 constexpr unsigned block_rows = 128, track_count = 3 * block_rows;
@@ -32,6 +32,26 @@ __global__ void from_blocks(Tracks_device_reference to, Blocks_device_const_refe
                       lodge_soa_get(Tracks, block, Tracks_id{threadIdx.x}));
 }
 
+// A graph copies the first 33 rows to the 33 after `track_count`, by way of records.
+static void assert_conversions_are_captured(Event_device_value state, lodge_stream stream) {
+    TrackRecords_device_value records;
+    Event_host_value copy;
+    assert_ok(lodge_create_state(TrackRecords, &records, stream, 33));
+    const Tracks_range from{{0}, 33}, to{{track_count}, 33};
+    const graph conversions(stream, [&] {
+        assert_ok(lodge_soa_to_records(Tracks, records, state.tracks, from, stream));
+        assert_ok(lodge_soa_from_records(Tracks, state.tracks, to, records, stream));
+    });
+    assert_state(state, lodge_size(state.tracks), track_count);
+    conversions.launch();
+    assert_ok(lodge_download(&copy, state, nullptr));
+    for (const Tracks_id id : to)
+        cr_assert(are_equal(lodge_soa_get(Tracks, copy.tracks, id),
+                            track_number(id.index - track_count)));
+    lodge_free(&copy);
+    lodge_free(&records);
+}
+
 Test(soa_gpu, rows_are_copied_resized_converted_and_staged_in_fixed_blocks) {
     const lodge_stream stream = open_gpu();
     Event_sealed event = seal_event(track_count);
@@ -54,6 +74,7 @@ Test(soa_gpu, rows_are_copied_resized_converted_and_staged_in_fixed_blocks) {
                                                       lodge_frozen_view(blocks));
     assert_ok(lodge_resize(state.tracks, 1001));
     assert_state(state, 1001, track_count);
+    assert_conversions_are_captured(state, stream);
     assert_ok(lodge_resize(state.tracks, 33));
     assert_state(state, 33, 33);
 
