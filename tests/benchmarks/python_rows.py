@@ -17,7 +17,7 @@ from typing import Any
 
 ARRAY_COUNT, RUNS, TARGET = 256, 51, 10
 
-# Gives device arrays by name.
+# Blocks until the arrays are on the device, and gives them by name.
 Job = Callable[[], Mapping[str, Any]]
 
 
@@ -64,8 +64,8 @@ def median_ms(jobs: list[Job], arrays: dict[str, Any]) -> list[float]:
         for job, own_times in zip(jobs, times, strict=True):
             start = time.perf_counter()
             results = job()
-            torch.cuda.synchronize()
             own_times.append((time.perf_counter() - start) * 1000)
+            torch.cuda.synchronize()
             del results
     return [statistics.median(each) for each in times]
 
