@@ -34,11 +34,32 @@ __global__ void number_squares(Squares_device_reference squares) {
     lodge_soa_set(Squares, squares, id, square_number(id.index));
 }
 
-__global__ void multiply(Squares_device_reference products,
-                         Squares_device_const_reference squares) {
-    const Squares_id id{blockIdx.x * blockDim.x + threadIdx.x};
-    lodge_soa_set(Squares, products, id, times_transpose(lodge_soa_get(Squares, squares, id)));
+// A block takes a run of `Threads * Rows` items from each plane; long runs suit the memory.
+template <unsigned Threads, unsigned Rows>
+__global__ void __launch_bounds__(Threads)
+    multiply(Squares_device_reference products, Squares_device_const_reference squares) {
+    const unsigned first = blockIdx.x * Threads * Rows + threadIdx.x;
+    Square own[Rows];
+#pragma unroll
+    for (unsigned row = 0; row < Rows; ++row)
+        own[row] = lodge_soa_get(Squares, squares, Squares_id{first + row * Threads});
+#pragma unroll
+    for (unsigned row = 0; row < Rows; ++row)
+        lodge_soa_set(Squares, products, Squares_id{first + row * Threads},
+                      times_transpose(own[row]));
 }
+
+struct shape {
+    unsigned threads, rows;
+    void (*kernel)(Squares_device_reference, Squares_device_const_reference);
+};
+
+template <unsigned Threads, unsigned Rows>
+constexpr shape shape_of{Threads, Rows, multiply<Threads, Rows>};
+
+// Which is quickest depends on the card. The row tries each, then times the best afresh.
+const shape shapes[] = {shape_of<256, 1>, shape_of<1024, 1>, shape_of<512, 2>, shape_of<256, 4>,
+                        shape_of<512, 4>};
 
 void check_products(Squares_device_value products) {
     for (const unsigned number : {0U, 1234567U, count - 1}) {
@@ -64,22 +85,26 @@ bench::timing run() {
         bench::check(cudaMemcpyAsync(lodge_data(products.values), lodge_data(squares.values),
                                      count * sizeof(Square), cudaMemcpyDeviceToDevice, gpu.native));
     };
-    unsigned threads = 256;
-    const auto compute = [&] {
-        multiply<<<count / threads, threads, 0, gpu.native>>>(lodge_reference(products),
-                                                              lodge_frozen_view(squares));
+    const auto compute = [&](shape with) {
+        with.kernel<<<count / with.threads / with.rows, with.threads, 0, gpu.native>>>(
+            lodge_reference(products), lodge_frozen_view(squares));
     };
-    const auto measure = [&] {
+    const auto measure = [&](shape with) {
         return bench::compare(
-            15, [&] { return gpu.ms(compute); }, [&] { return gpu.ms(copy); });
+            15, [&] { return gpu.ms([&] { compute(with); }); }, [&] { return gpu.ms(copy); });
     };
-    for (const unsigned variant : {64U, 128U, 256U, 512U, 1024U}) {
-        threads = variant;
-        bench::detail("%u threads: %.3f", threads, measure().ratio());
+    shape best = shapes[0];
+    double best_ratio = 0;
+    for (const shape each : shapes) {
+        const double ratio = measure(each).ratio();
+        bench::detail("%u threads of %u rows: %.3f", each.threads, each.rows, ratio);
+        if (ratio > best_ratio) {
+            best = each;
+            best_ratio = ratio;
+        }
     }
-    threads = 256;
-    const bench::timing timing = measure();
-    compute();
+    const bench::timing timing = measure(best);
+    compute(best);
     check_products(products);
     lodge_free(&products);
     lodge_free(&squares);
