@@ -24,7 +24,7 @@ LANGUAGES = {
 }
 FLAG = re.compile(r"(?<= )(?:-[DI]|-isystem[ =]|-m(?=avx)|-fopenmp)(?:[^\s\"\\]|\\.|\".*?\")*")
 # With -MG, a header that is not on this machine is listed without a folder before it.
-OUT_OF_REACH = re.compile(r"((?<=[ /])(?:thrust|cub|cuda/std)/|(?<= )(?:cuda|nanobind/|Eigen/))")
+OUT_OF_REACH = re.compile(r"((?<=[ /])(?:thrust|cub|cuda/std)/|cuda_fp16|(?<= )(?:cuda|nanobind/|Eigen/))")
 EVERYWHERE = ["-Ibuild/checked/include", "-Itests"]
 
 

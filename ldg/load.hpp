@@ -60,7 +60,9 @@ LODGE_HOST_DEVICE inline T load_words(const T *address) {
     if constexpr (std::is_floating_point_v<T>) {
         return Loader::load(address);
     } else {
-        using word = typename word_of<Width>::type;
+        // Doubles put together from 32-bit halves would cost extra moves wherever branches meet.
+        using word = std::conditional_t<Width == 16 && alignof(T) == 8, ulonglong2,
+                                        typename word_of<Width>::type>;
         word words[sizeof(T) / Width];
         fetch<Loader>(words, reinterpret_cast<const word *>(address));
         uninitialized<T> result;

@@ -18,23 +18,30 @@
 #define lodge_upper_bound_by(span, member, value) \
     LODGE_BOUND_(span, value, !(lodge_wanted_ < LODGE_PROBE_MEMBER_(member)))
 
-#define LODGE_PROBE_ lodge_nth(lodge_sorted_, lodge_middle_)
-#define LODGE_PROBE_MEMBER_(member) lodge_nth_member(lodge_sorted_, lodge_middle_, member)
+#define LODGE_PROBE_ lodge_nth(lodge_sorted_, lodge_start_ + lodge_middle_)
+#define LODGE_PROBE_MEMBER_(member) \
+    lodge_nth_member(lodge_sorted_, lodge_start_ + lodge_middle_, member)
 
-/* A statement expression, because a member's name cannot be passed to a function. */
-#define LODGE_BOUND_(span, value, lies_before)                           \
-    __extension__({                                                      \
-        const __typeof__(value) lodge_wanted_ = (value);                 \
-        const __typeof__(span) lodge_sorted_ = (span);                   \
-        size_t lodge_low_ = 0, lodge_high_ = lodge_size(lodge_sorted_);  \
-        while (lodge_low_ < lodge_high_) {                               \
-            const size_t lodge_middle_ = (lodge_low_ + lodge_high_) / 2; \
-            if (lies_before)                                             \
-                lodge_low_ = lodge_middle_ + 1;                          \
-            else                                                         \
-                lodge_high_ = lodge_middle_;                             \
-        }                                                                \
-        lodge_low_;                                                      \
+/* A statement expression, because a member's name cannot be passed to a function. It narrows the
+ * span in 64 bits only until 32 will do, which on a GPU halves the instructions of a step. */
+#define LODGE_BOUND_(span, value, lies_before)                                                     \
+    __extension__({                                                                                \
+        const __typeof__(value) lodge_wanted_ = (value);                                           \
+        const __typeof__(span) lodge_sorted_ = (span);                                             \
+        size_t lodge_start_ = 0;                                                                   \
+        LODGE_BISECT_(size_t, lodge_size(lodge_sorted_), INT32_MAX, lies_before, lodge_wide_)      \
+        LODGE_BISECT_(uint32_t, lodge_wide_high_ - lodge_wide_low_, 0, lies_before, lodge_narrow_) \
+        lodge_start_;                                                                              \
     })
+#define LODGE_BISECT_(Index, count, count_left, lies_before, prefix)    \
+    Index prefix##low_ = 0, prefix##high_ = (Index)(count);             \
+    while (prefix##high_ - prefix##low_ > (count_left)) {               \
+        const Index lodge_middle_ = (prefix##low_ + prefix##high_) / 2; \
+        if (lies_before)                                                \
+            prefix##low_ = lodge_middle_ + 1;                           \
+        else                                                            \
+            prefix##high_ = lodge_middle_;                              \
+    }                                                                   \
+    lodge_start_ += prefix##low_;
 
 #endif

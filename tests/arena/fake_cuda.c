@@ -45,11 +45,14 @@ cudaError_t cudaGetLastError(void) {
     return error;
 }
 
-cudaError_t launch_gather(void *to, const void *from, const gather_piece *pieces, size_t count,
-                          cudaStream_t stream) {
-    for (const gather_piece *piece = pieces; piece < pieces + count; ++piece)
-        memcpy((char *)to + (size_t)piece->to_word * GATHER_WORD_BYTES,
-               (const char *)from + piece->from_word * GATHER_WORD_BYTES, piece->bytes);
+cudaError_t launch_gather(void *to, const void *from, bool is_packed, const gather_piece *pieces,
+                          size_t count, cudaStream_t stream) {
+    for (size_t index = 0; index < count; ++index) {
+        const size_t offset = pieces[index] / GATHER_PIECE_BYTES;
+        memcpy((char *)to + offset,
+               (const char *)from + (is_packed ? index * GATHER_PIECE_BYTES : offset),
+               pieces[index] % GATHER_PIECE_BYTES + 1);
+    }
     ++fake.kernel_launches;
     return use(stream);
 }

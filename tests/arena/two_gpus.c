@@ -18,8 +18,8 @@ Test(two_gpus, an_owner_made_on_one_works_while_the_other_is_current) {
         assert_ok(lodge_add_reader(mirror, reader));
         for (size_t first = 0; first < 1000; first += 100) {
             Reals_host_span span;
-            assert_ok(lodge_edit(&span, tables.reals, lodge_range(Reals, first, 1)));
-            lodge_front(span) = -1;
+            assert_ok(lodge_edit(&span, tables.reals, lodge_range(Reals, first, 50)));
+            lodge_front(span) = lodge_back(span) = -1;
         }
         assert_ok(lodge_sync(mirror, tables));
         assert_ok(lodge_download(&returned, mirror, NULL));

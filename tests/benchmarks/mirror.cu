@@ -122,7 +122,8 @@ timing cold() {
     };
     const auto baseline = [&] { return malloc_and_copy_each(tables); };
     const timing bare = compare(51, once, baseline);
-    detail("bare context: %.4f %.4f", bare.lodge_ms, *bare.baseline_ms);
+    detail("in a context with no allocation at all: %.4f ms, ratio %.2f", bare.lodge_ms,
+           bare.ratio());
     void *other;
     check(cudaMalloc(&other, 256));
     const timing result = compare(51, once, baseline);

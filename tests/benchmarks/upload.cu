@@ -49,19 +49,13 @@ timing beside_one_copy(const block &source, int runs, const trial &lodge) {
 }
 
 timing upload(bool is_pinned) {
-    gpu device;
+    const gpu device;
     const block source(size_t{1} << 30, is_pinned ? lodge_pinned_backend(device.backend) : nullptr);
     Words_mirror mirror{};
     const trial once = [&] {
         lodge_free(&mirror);
         return host_ms([&] { check(lodge_mirror(&mirror, source.words, device.stream)); });
     };
-    if (!is_pinned)
-        for (unsigned threads : {8, 12, 14}) {
-            device.stream.thread_count = threads;
-            detail("%u threads: %.2f ms", threads, median_of(5, once));
-        }
-    device.stream.thread_count = 0;
     const timing result = beside_one_copy(source, 9, once);
     source.check_equals(mirror);
     lodge_free(&mirror);
@@ -76,7 +70,7 @@ timing resync() {
     Words_mirror mirror;
     check(lodge_mirror(&mirror, source.words, device.stream));
     std::mt19937_64 random(1);
-    double edit_ms = 0;
+    double edit_ms = 0, queue_ms = 0;
     const timing result = beside_one_copy(source, 21, [&] {
         edit_ms = host_ms([&] {
             for (size_t run = 0; run < bytes / run_bytes / 100; ++run) {
@@ -87,9 +81,12 @@ timing resync() {
                     ++word;
             }
         });
-        return host_ms([&] { check(lodge_sync(mirror, source.words)); });
+        return host_ms([&] {
+            queue_ms = host_ms([&] { check(lodge_sync_async(mirror, source.words)); });
+            check(lodge_stream_wait(device.stream));
+        });
     });
-    detail("making the edits took %.2f ms", edit_ms);
+    detail("making the edits took %.2f ms, and queueing the sync %.3f", edit_ms, queue_ms);
     source.check_equals(mirror);
     lodge_free(&mirror);
     return result;

@@ -190,13 +190,12 @@ Test(seal, a_reopened_group_grows_and_seals_again) {
 LODGE_KEY64(Huge);
 LODGE_KEYED_COLLECTION(Huge, unsigned char, Huge);
 
-/* Only the last page is ever touched. */
+/* Only a few pages are ever touched. */
 Test(seal, the_last_of_more_than_2_to_the_31_and_32_bytes_is_right) {
     const size_t count = ((size_t)1 << 32) + 1, half = ((size_t)1 << 31) + 1;
     unsigned char *bytes = mmap(NULL, count, PROT_READ | PROT_WRITE,
                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     cr_assert_neq(bytes, MAP_FAILED);
-    bytes[half - 1] = 31;
     bytes[count - 1] = 32;
     Bytes_host_const_reference narrow;
     Huge_host_const_reference wide;
@@ -204,6 +203,8 @@ Test(seal, the_last_of_more_than_2_to_the_31_and_32_bytes_is_right) {
     assert_ok(lodge_adopt(&wide, bytes, count));
     assert_fails(LODGE_ERROR_LIMIT, "too many for the view's ids",
                  lodge_adopt(&narrow, bytes, count));
+    cr_assert_eq(lodge_lower_bound(lodge_all(wide), 32), count - 1);
+    bytes[half - 1] = 31;
     cr_assert_eq(lodge_at(narrow, lodge_id(Bytes, half - 1)), 31);
     cr_assert_eq(lodge_front(lodge_slice(wide, lodge_range(Huge, count - 1, 1))), 32);
     munmap(bytes, count);

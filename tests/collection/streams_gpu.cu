@@ -114,8 +114,9 @@ Test(streams, memory_is_not_reused_until_declared_readers_are_done) {
     close_device(owner);
 }
 
-// With the default stream held back, anything that escaped to it would hang or arrive late.
-Test(streams, no_work_escapes_to_the_default_stream) {
+// With the default stream held back, anything that escaped to it would hang or arrive late. A
+// sanitizer itself waits for that stream, so this is among the tests that it leaves out.
+Test(provoked, no_work_escapes_to_the_default_stream) {
     const lodge_stream stream = open_gpu();
     Reals_sealed sealed = filled_with(1, stream, 1 << 16);
     const auto work = [&](double value) {

@@ -2,35 +2,36 @@
 
 namespace {
 
-constexpr unsigned threads_per_piece = 16, pieces_per_block = 64;
+constexpr unsigned threads_per_piece = GATHER_PIECE_BYTES / sizeof(uint4), pieces_per_block = 64;
 
-__global__ void gather(uint4 *to, const uint4 *from, const gather_piece *pieces, size_t count) {
+__global__ void gather(char *to, const char *from, bool is_packed, const gather_piece *pieces,
+                       size_t count) {
     // Every read crosses the link, so the block fetches its part of the list in one.
     __shared__ gather_piece own[pieces_per_block];
     const size_t first = size_t{blockIdx.x} * pieces_per_block;
-    if (threadIdx.x < pieces_per_block)
-        own[threadIdx.x] =
-            first + threadIdx.x < count ? pieces[first + threadIdx.x] : gather_piece{};
+    if (threadIdx.x < pieces_per_block && first + threadIdx.x < count)
+        own[threadIdx.x] = pieces[first + threadIdx.x];
     __syncthreads();
 
-    const gather_piece piece = own[threadIdx.x / threads_per_piece];
-    const unsigned lane = threadIdx.x % threads_per_piece;
-    const unsigned words = piece.bytes / GATHER_WORD_BYTES;
-    to += piece.to_word;
-    from += piece.from_word;
-    for (unsigned word = lane; word < words; word += threads_per_piece)
-        to[word] = from[word];
-    if (lane < piece.bytes % GATHER_WORD_BYTES)
-        reinterpret_cast<char *>(to + words)[lane] =
-            reinterpret_cast<const char *>(from + words)[lane];
+    const unsigned slot = threadIdx.x / threads_per_piece, lane = threadIdx.x % threads_per_piece;
+    if (first + slot >= count)
+        return;
+    const size_t offset = own[slot] / GATHER_PIECE_BYTES;
+    const unsigned bytes = own[slot] % GATHER_PIECE_BYTES + 1, words = bytes / sizeof(uint4);
+    to += offset;
+    from += is_packed ? (first + slot) * GATHER_PIECE_BYTES : offset;
+    if (lane < words)
+        reinterpret_cast<uint4 *>(to)[lane] = reinterpret_cast<const uint4 *>(from)[lane];
+    if (const size_t tail = words * sizeof(uint4) + lane; tail < bytes)
+        to[tail] = from[tail];
 }
 
 } // namespace
 
-cudaError_t launch_gather(void *to, const void *from, const gather_piece *pieces, size_t count,
-                          cudaStream_t stream) {
+cudaError_t launch_gather(void *to, const void *from, bool is_packed, const gather_piece *pieces,
+                          size_t count, cudaStream_t stream) {
     const auto blocks = static_cast<unsigned>((count + pieces_per_block - 1) / pieces_per_block);
-    void *arguments[] = {&to, &from, &pieces, &count};
-    return cudaLaunchKernel((const void *)gather, blocks, threads_per_piece * pieces_per_block,
-                            arguments, 0, stream);
+    void *arguments[] = {&to, &from, &is_packed, &pieces, &count};
+    return cudaLaunchKernel(reinterpret_cast<const void *>(gather), blocks,
+                            threads_per_piece * pieces_per_block, arguments, 0, stream);
 }

@@ -9,20 +9,17 @@
 LODGE_BEGIN_C
 
 enum {
-    GATHER_WORD_BYTES = 16,
-    GATHER_PIECE_BYTES = 2048 /* the most in one piece */
+    GATHER_PIECE_BYTES = 256 /* the most in one piece */
 };
 
-/* Offsets are in words, which keeps the list that crosses the link short. */
-typedef struct gather_piece {
-    uint64_t to_word : 48;
-    uint64_t bytes : 16;
-    uint64_t from_word;
-} gather_piece;
+/* A piece is `offset * GATHER_PIECE_BYTES + bytes - 1`, which keeps the list that crosses the link
+ * short. Its offset is a multiple of 16. */
+typedef uint64_t gather_piece;
 
-/* `from` and `pieces` are pinned. */
-cudaError_t launch_gather(void *to, const void *from, const gather_piece *pieces, size_t count,
-                          cudaStream_t stream);
+/* `from` and `pieces` are pinned. Each piece lies at its offset in `from` or, if `is_packed`, in
+ * the slot with its own number. */
+cudaError_t launch_gather(void *to, const void *from, bool is_packed, const gather_piece *pieces,
+                          size_t count, cudaStream_t stream);
 
 LODGE_END_C
 

@@ -68,7 +68,7 @@ cudaError_t queue_look_ups(GpuWorkspace_device_reference space,
                            Reactor_device_const_reference tables, size_t count,
                            cudaStream_t stream) {
     // The sort is over by the time this kernel starts, so its output can be frozen.
-    look_up_batches<4><<<blocks_for(count, BATCH), threads_per_block, 0, stream>>>(
+    look_up_batches<5><<<blocks_for(count, BATCH), threads_per_block, 0, stream>>>(
         tables, lodge_frozen_view(space.sorted), count, space.sum);
     return cudaGetLastError();
 }
