@@ -23,8 +23,8 @@ typedef struct lodge_arena_options {
 
 typedef struct lodge_arena {
     uintptr_t cursor_, limit_;
-    struct lodge_chunk *chunk_, *spare_chunks_;
-    struct lodge_watch *watches_;
+    struct lodge_chunk_ *chunk_, *spare_chunks_;
+    struct lodge_watch_ *watches_;
     size_t reserved_, peak_;
     lodge_arena_options options_;
     lodge_status status; /* why the latest failed allocation failed */

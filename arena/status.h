@@ -76,9 +76,9 @@ LODGE_API const char *lodge_version(void);
 /* Views are laid out differently in a checked build. Every object file names the library it was
  * compiled for, and a library defines one name only, so a mixed program does not link. */
 #if LODGE_CHECKED
-#define LODGE_MODE_SYMBOL_ lodge_library_built_with_LODGE_CHECKED
+#define LODGE_MODE_SYMBOL_ lodge_library_built_with_LODGE_CHECKED_
 #else
-#define LODGE_MODE_SYMBOL_ lodge_library_built_without_LODGE_CHECKED
+#define LODGE_MODE_SYMBOL_ lodge_library_built_without_LODGE_CHECKED_
 #endif
 LODGE_API extern const char LODGE_MODE_SYMBOL_;
 /* A constructor is the one reference that --gc-sections keeps, whatever the compiler. */

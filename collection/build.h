@@ -63,15 +63,15 @@
      lodge_member_resize(lodge_untyped(value), LODGE_SIZES_(value, __VA_ARGS__), false))
 
 /* Sets `*bytes` to the size of the block of the group `Name` with the given `Name_sizes`. */
-#define lodge_bytes_for(Name, bytes, ...)                 \
-    lodge_bytes_for_sizes(bytes, lodge_declaration(Name), \
-                          LODGE_SIZES_(*(Name##_sealed *)0, __VA_ARGS__))
+#define lodge_bytes_for(Name, bytes, ...)                  \
+    lodge_bytes_for_sizes_(bytes, lodge_declaration(Name), \
+                           LODGE_SIZES_(*(Name##_sealed *)0, __VA_ARGS__))
 
 /* Sets `*items` to the largest `every` whose block fits in `budget` bytes, beside the collections
  * that the given `Name_sizes` fixes. Fails if not even 0 fits. */
-#define lodge_items_within(Name, items, budget, ...)          \
-    lodge_items_within_budget(items, lodge_declaration(Name), \
-                              LODGE_SIZES_(*(Name##_sealed *)0, __VA_ARGS__), budget)
+#define lodge_items_within(Name, items, budget, ...)           \
+    lodge_items_within_budget_(items, lodge_declaration(Name), \
+                               LODGE_SIZES_(*(Name##_sealed *)0, __VA_ARGS__), budget)
 
 #define LODGE_BUILDS_(value)                                                \
     LODGE_REQUIRE_(lodge_tags(value) == (size_t)(LODGE_HOST | LODGE_VALUE), \

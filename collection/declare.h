@@ -49,7 +49,7 @@
  * at 0, and the handles `Name_mirror_handle` and `Name_state_handle`. */
 #define LODGE_GROUP(Name, MEMBERS)                                                 \
     MEMBERS(LODGE_ADMIT_MEMBER_)                                                   \
-    LODGE_GROUP_TYPES_(Name, MEMBERS, LODGE_MEMBER_AS_, )                          \
+    LODGE_GROUP_TYPES_(Name, MEMBERS, LODGE_PRIVATE_MEMBER_AS_, )                  \
     LODGE_DESCRIBE_GROUP_(Name, LODGE_KIND_GROUP, MEMBERS(LODGE_DESCRIBE_MEMBER_)) \
     LODGE_WANTS_SEMICOLON_
 

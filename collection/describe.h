@@ -94,15 +94,16 @@ template <class T> constexpr lodge_kind kind_of() {
 
 /* A type of several words cannot be pasted into a name. It starts with a keyword, and is never one
  * of Lodge's, so all such types share one null variable. */
-#define LODGE_DESCRIBER_OF_(Type) \
-    LODGE_CHOOSE_(LODGE_KEYWORD_##Type, lodge_describer_of_keyword_, lodge_describer_of_##Type)
-#define LODGE_KEYWORD_enum ,
-#define LODGE_KEYWORD_long ,
-#define LODGE_KEYWORD_short ,
-#define LODGE_KEYWORD_signed ,
-#define LODGE_KEYWORD_struct ,
-#define LODGE_KEYWORD_union ,
-#define LODGE_KEYWORD_unsigned ,
+#define LODGE_DESCRIBER_OF_(Type)                                            \
+    LODGE_CHOOSE_(LODGE_PRIVATE_KEYWORD_##Type, lodge_describer_of_keyword_, \
+                  lodge_describer_of_##Type)
+#define LODGE_PRIVATE_KEYWORD_enum ,
+#define LODGE_PRIVATE_KEYWORD_long ,
+#define LODGE_PRIVATE_KEYWORD_short ,
+#define LODGE_PRIVATE_KEYWORD_signed ,
+#define LODGE_PRIVATE_KEYWORD_struct ,
+#define LODGE_PRIVATE_KEYWORD_union ,
+#define LODGE_PRIVATE_KEYWORD_unsigned ,
 #endif
 
 #endif

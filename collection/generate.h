@@ -18,17 +18,17 @@
 #include <lodge/ldg/span.h>
 
 /* Calls `EACH(Name, suffix, space, tags, constness, role, ...)` for the eight pairs of tags. */
-#define LODGE_EACH_PAIR_(EACH, Name, ...)                                                          \
-    EACH(Name, host_const_reference, host, LODGE_HOST | LODGE_CONST_REFERENCE, const_, VIEW,       \
-         __VA_ARGS__)                                                                              \
-    EACH(Name, device_const_reference, device, LODGE_DEVICE | LODGE_CONST_REFERENCE, const_, VIEW, \
-         __VA_ARGS__)                                                                              \
-    EACH(Name, host_reference, host, LODGE_HOST | LODGE_REFERENCE, , VIEW, __VA_ARGS__)            \
-    EACH(Name, device_reference, device, LODGE_DEVICE | LODGE_REFERENCE, , VIEW, __VA_ARGS__)      \
-    EACH(Name, host_value, host, LODGE_HOST | LODGE_VALUE, , OWNER, __VA_ARGS__)                   \
-    EACH(Name, device_value, device, LODGE_DEVICE | LODGE_VALUE, , OWNER, __VA_ARGS__)             \
-    EACH(Name, sealed, host, LODGE_HOST | LODGE_SEALED, const_, OWNER, __VA_ARGS__)                \
-    EACH(Name, mirror, device, LODGE_DEVICE | LODGE_SEALED, const_, OWNER, __VA_ARGS__)
+#define LODGE_EACH_PAIR_(EACH, Name, ...)                                                      \
+    EACH(Name, host_const_reference, host, LODGE_HOST | LODGE_CONST_REFERENCE, const_, VIEW_,  \
+         __VA_ARGS__)                                                                          \
+    EACH(Name, device_const_reference, device, LODGE_DEVICE | LODGE_CONST_REFERENCE, const_,   \
+         VIEW_, __VA_ARGS__)                                                                   \
+    EACH(Name, host_reference, host, LODGE_HOST | LODGE_REFERENCE, , VIEW_, __VA_ARGS__)       \
+    EACH(Name, device_reference, device, LODGE_DEVICE | LODGE_REFERENCE, , VIEW_, __VA_ARGS__) \
+    EACH(Name, host_value, host, LODGE_HOST | LODGE_VALUE, , OWNER_, __VA_ARGS__)              \
+    EACH(Name, device_value, device, LODGE_DEVICE | LODGE_VALUE, , OWNER_, __VA_ARGS__)        \
+    EACH(Name, sealed, host, LODGE_HOST | LODGE_SEALED, const_, OWNER_, __VA_ARGS__)           \
+    EACH(Name, mirror, device, LODGE_DEVICE | LODGE_SEALED, const_, OWNER_, __VA_ARGS__)
 
 #if LODGE_NATIVE_IS_DEVICE
 #define LODGE_NATIVE_TYPES_(Name, kind) LODGE_NATIVE_TYPES_IN_(Name, device, kind)
@@ -107,8 +107,8 @@
 
 #define LODGE_QUALIFIER_
 #define LODGE_QUALIFIER_const_ const
-#define LODGE_EXTENT_IN_VIEW lodge_extent extent_[1]
-#define LODGE_EXTENT_IN_OWNER lodge_extent *extent_
+#define LODGE_EXTENT_IN_VIEW_ lodge_extent extent_[1]
+#define LODGE_EXTENT_IN_OWNER_ lodge_extent *extent_
 
 /* ---- Groups ---- */
 
@@ -142,8 +142,8 @@
         };                                                                         \
         MEMBERS(AS##suffix)                                                        \
     } Name##_##suffix;
-#define LODGE_HEAD_OF_VIEW void *unused_
-#define LODGE_HEAD_OF_OWNER lodge_extent *extent_
+#define LODGE_HEAD_OF_VIEW_ void *unused_
+#define LODGE_HEAD_OF_OWNER_ lodge_extent *extent_
 
 /* The leading placeholder keeps the array from being empty in a group with no members. */
 #define LODGE_DESCRIBE_GROUP_(Name, kind, ...)                                                   \
@@ -166,17 +166,19 @@
 #define LODGE_SCALAR_MEMBER_(Type, name, suffix, scalar) LODGE_UNWRAP_ Type scalar name;
 #define LODGE_NAMED_MEMBER_(Type, name, suffix, scalar) Type##_##suffix name;
 
-#define LODGE_MEMBER_AS_host_const_reference(Type, name) \
+#define LODGE_PRIVATE_MEMBER_AS_host_const_reference(Type, name) \
     LODGE_MEMBER_(Type, name, host_const_reference, )
-#define LODGE_MEMBER_AS_device_const_reference(Type, name) \
+#define LODGE_PRIVATE_MEMBER_AS_device_const_reference(Type, name) \
     LODGE_MEMBER_(Type, name, device_const_reference, )
-#define LODGE_MEMBER_AS_host_reference(Type, name) LODGE_MEMBER_(Type, name, host_reference, )
-#define LODGE_MEMBER_AS_device_reference(Type, name) LODGE_MEMBER_(Type, name, device_reference, )
-#define LODGE_MEMBER_AS_host_value(Type, name) LODGE_MEMBER_(Type, name, host_value, *)
-#define LODGE_MEMBER_AS_device_value(Type, name) LODGE_MEMBER_(Type, name, device_value, *)
-#define LODGE_MEMBER_AS_sealed(Type, name) LODGE_MEMBER_(Type, name, sealed, const *)
-#define LODGE_MEMBER_AS_mirror(Type, name) LODGE_MEMBER_(Type, name, mirror, const *)
-#define LODGE_MEMBER_AS_sizes(Type, name) \
+#define LODGE_PRIVATE_MEMBER_AS_host_reference(Type, name) \
+    LODGE_MEMBER_(Type, name, host_reference, )
+#define LODGE_PRIVATE_MEMBER_AS_device_reference(Type, name) \
+    LODGE_MEMBER_(Type, name, device_reference, )
+#define LODGE_PRIVATE_MEMBER_AS_host_value(Type, name) LODGE_MEMBER_(Type, name, host_value, *)
+#define LODGE_PRIVATE_MEMBER_AS_device_value(Type, name) LODGE_MEMBER_(Type, name, device_value, *)
+#define LODGE_PRIVATE_MEMBER_AS_sealed(Type, name) LODGE_MEMBER_(Type, name, sealed, const *)
+#define LODGE_PRIVATE_MEMBER_AS_mirror(Type, name) LODGE_MEMBER_(Type, name, mirror, const *)
+#define LODGE_PRIVATE_MEMBER_AS_sizes(Type, name) \
     LODGE_IF_SCALAR_(Type, LODGE_SCALAR_SIZE_, LODGE_NAMED_MEMBER_)(Type, name, sizes, )
 #define LODGE_SCALAR_SIZE_(Type, name, ...) size_t name##_has_no_size_;
 

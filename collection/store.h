@@ -109,10 +109,10 @@ LODGE_API lodge_bounds lodge_member_extend(lodge_member *member, size_t count);
 LODGE_API bool lodge_member_grow(lodge_member *member);
 LODGE_API lodge_status lodge_store_take_status(lodge_member *member);
 
-LODGE_API lodge_status lodge_bytes_for_sizes(size_t *bytes, lodge_describer declaration,
-                                             const size_t *sizes);
-LODGE_API lodge_status lodge_items_within_budget(size_t *items, lodge_describer declaration,
-                                                 const size_t *sizes, size_t budget);
+LODGE_API lodge_status lodge_bytes_for_sizes_(size_t *bytes, lodge_describer declaration,
+                                              const size_t *sizes);
+LODGE_API lodge_status lodge_items_within_budget_(size_t *items, lodge_describer declaration,
+                                                  const size_t *sizes, size_t budget);
 
 /* ---- Moving between spaces ---- */
 
@@ -143,8 +143,8 @@ LODGE_API lodge_status lodge_store_sync(lodge_member *mirror, lodge_member *seal
 LODGE_API bool lodge_store_is_stale(const lodge_member *mirror);
 
 /* Fills a view with the caller's memory; `id_size` bounds the count. */
-LODGE_API lodge_status lodge_extent_adopt(lodge_extent *view, const void *items, size_t count,
-                                          size_t item_size, size_t id_size);
+LODGE_API lodge_status lodge_extent_adopt_(lodge_extent *view, const void *items, size_t count,
+                                           size_t item_size, size_t id_size);
 
 LODGE_END_C
 

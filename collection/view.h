@@ -36,8 +36,8 @@
                         (lodge_has_tag(*(view), LODGE_HOST) &&                                  \
                          LODGE_SAME_TYPE_((items) + 0, (view)->family_->item)),                 \
                     "adopt needs a pointer to the view's element, const if the view is const"), \
-     lodge_extent_adopt((view)->extent_, items, count, LODGE_ITEM_SIZE_(*(view)),               \
-                        sizeof((view)->family_->id)))
+     lodge_extent_adopt_((view)->extent_, items, count, LODGE_ITEM_SIZE_(*(view)),              \
+                         sizeof((view)->family_->id)))
 
 /* The range of every item in a collection, view or owner. */
 #define lodge_ids(collection)                     \
@@ -60,15 +60,15 @@
 #define lodge_slice(view, items) (LODGE_TAKES_RANGE_(view, items), (view)[items])
 #define lodge_all(view) ((view).all())
 #else
-#define lodge_at(view, key)                                                                   \
-    LODGE_READ_(view, (LODGE_TAKES_ID_(view, key), LODGE_HAS_ITEMS_(view),                    \
-                       lodge_extent_item((view).extent_, (key).index, LODGE_ITEM_SIZE_(view), \
-                                         LODGE_HERE)))
+#define lodge_at(view, key)                                                                    \
+    LODGE_READ_(view, (LODGE_TAKES_ID_(view, key), LODGE_HAS_ITEMS_(view),                     \
+                       lodge_extent_item_((view).extent_, (key).index, LODGE_ITEM_SIZE_(view), \
+                                          LODGE_HERE)))
 #define lodge_at_member(view, key, member) (lodge_at(view, key).member)
-#define lodge_slice(view, items)                                                        \
-    (LODGE_TAKES_RANGE_(view, items),                                                   \
-     LODGE_SPAN_FROM_(view, lodge_extent_slice((view).extent_, LODGE_BOUNDS_OF_(items), \
-                                               LODGE_ITEM_SIZE_(view), LODGE_HERE)))
+#define lodge_slice(view, items)                                                         \
+    (LODGE_TAKES_RANGE_(view, items),                                                    \
+     LODGE_SPAN_FROM_(view, lodge_extent_slice_((view).extent_, LODGE_BOUNDS_OF_(items), \
+                                                LODGE_ITEM_SIZE_(view), LODGE_HERE)))
 #define lodge_all(view) LODGE_SPAN_FROM_(view, *(view).extent_)
 #define LODGE_SPAN_FROM_(view, extent) \
     (LODGE_HAS_ITEMS_(view), (__typeof__(*(view).span_)){.extent_ = {extent}})

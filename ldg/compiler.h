@@ -1,5 +1,6 @@
 /* What C11, C++17 and CUDA spell differently, so that the other headers can say it once.
- * Throughout Lodge, a name that ends in an underscore is private. */
+ * Throughout Lodge, a name that ends in an underscore is private. So is one that starts with
+ * LODGE_PRIVATE_, where pasting decides its end. */
 #ifndef LODGE_LDG_COMPILER_H
 #define LODGE_LDG_COMPILER_H
 

@@ -42,11 +42,11 @@ typedef struct lodge_site {
 
 #define LODGE_INLINE_ static inline LODGE_HOST_DEVICE LODGE_MAYBE_UNUSED_
 
-LODGE_INLINE_ lodge_site lodge_site_at(const char *file, int line) {
+LODGE_INLINE_ lodge_site lodge_site_at_(const char *file, int line) {
     lodge_site site = {file, line};
     return site;
 }
-#define LODGE_HERE lodge_site_at(__FILE__, __LINE__)
+#define LODGE_HERE lodge_site_at_(__FILE__, __LINE__)
 
 /* Reports a broken precondition and stops the program, or the kernel. On a device it ends in an
  * assertion rather than a trap, because that flushes the message. */
@@ -78,43 +78,43 @@ LODGE_INLINE_ const char *lodge_expiry_text_(unsigned char expiry) {
     }
 }
 
-LODGE_INLINE_ void lodge_extent_check_alive(const lodge_extent *extent, lodge_site site) {
+LODGE_INLINE_ void lodge_extent_check_alive_(const lodge_extent *extent, lodge_site site) {
     if (extent->witness && *extent->witness != LODGE_STILL_VALID)
         LODGE_STOP(site, "%s: view used after %s", extent->name,
                    lodge_expiry_text_(*extent->witness));
 }
 
 /* The host may slice a device view without reading it, and then cannot reach its witness. */
-LODGE_INLINE_ void lodge_extent_check_if_reachable(const lodge_extent *extent, lodge_site site) {
+LODGE_INLINE_ void lodge_extent_check_if_reachable_(const lodge_extent *extent, lodge_site site) {
 #ifndef __CUDA_ARCH__
     if (extent->on_device)
         return;
 #endif
-    lodge_extent_check_alive(extent, site);
+    lodge_extent_check_alive_(extent, site);
 }
 
-LODGE_INLINE_ void lodge_extent_check_index(const lodge_extent *extent, size_t index,
-                                            lodge_site site) {
-    lodge_extent_check_alive(extent, site);
+LODGE_INLINE_ void lodge_extent_check_index_(const lodge_extent *extent, size_t index,
+                                             lodge_site site) {
+    lodge_extent_check_alive_(extent, site);
     if (index >= extent->size)
         LODGE_STOP(site, "%s: %s %llu is out of bounds (size %llu)", extent->name,
                    index == UINT32_MAX || index == SIZE_MAX ? "null id" : "index",
                    (unsigned long long)index, (unsigned long long)extent->size);
 }
 
-LODGE_INLINE_ void lodge_extent_check_bounds(const lodge_extent *extent, size_t first, size_t count,
-                                             lodge_site site) {
-    lodge_extent_check_if_reachable(extent, site);
+LODGE_INLINE_ void lodge_extent_check_bounds_(const lodge_extent *extent, size_t first,
+                                              size_t count, lodge_site site) {
+    lodge_extent_check_if_reachable_(extent, site);
     if (first > extent->size || count > extent->size - first)
         LODGE_STOP(site, "%s: range %llu..%llu is out of bounds (size %llu)", extent->name,
                    (unsigned long long)first, (unsigned long long)(first + count),
                    (unsigned long long)extent->size);
 }
 #else
-#define lodge_extent_check_alive(extent, site) ((void)(extent), (void)(site))
-#define lodge_extent_check_if_reachable(extent, site) ((void)(extent), (void)(site))
-#define lodge_extent_check_index(extent, index, site) ((void)(extent), (void)(index), (void)(site))
-#define lodge_extent_check_bounds(extent, first, count, site) \
+#define lodge_extent_check_alive_(extent, site) ((void)(extent), (void)(site))
+#define lodge_extent_check_if_reachable_(extent, site) ((void)(extent), (void)(site))
+#define lodge_extent_check_index_(extent, index, site) ((void)(extent), (void)(index), (void)(site))
+#define lodge_extent_check_bounds_(extent, first, count, site) \
     ((void)(extent), (void)(first), (void)(count), (void)(site))
 #endif
 
@@ -127,29 +127,29 @@ LODGE_INLINE_ void *lodge_offset_(void *data, size_t bytes) {
     return (char *)data + bytes;
 }
 
-LODGE_INLINE_ void *lodge_extent_item(const lodge_extent *extent, size_t index, size_t item_size,
-                                      lodge_site site) {
-    lodge_extent_check_index(extent, index, site);
+LODGE_INLINE_ void *lodge_extent_item_(const lodge_extent *extent, size_t index, size_t item_size,
+                                       lodge_site site) {
+    lodge_extent_check_index_(extent, index, site);
     return (char *)extent->data + index * item_size;
 }
 
-LODGE_INLINE_ void *lodge_extent_last(const lodge_extent *extent, size_t item_size,
-                                      lodge_site site) {
-    return lodge_extent_item(extent, extent->size ? extent->size - 1 : 0, item_size, site);
+LODGE_INLINE_ void *lodge_extent_last_(const lodge_extent *extent, size_t item_size,
+                                       lodge_site site) {
+    return lodge_extent_item_(extent, extent->size ? extent->size - 1 : 0, item_size, site);
 }
 
-LODGE_INLINE_ void *lodge_extent_begin(const lodge_extent *extent, lodge_site site) {
-    lodge_extent_check_if_reachable(extent, site);
+LODGE_INLINE_ void *lodge_extent_begin_(const lodge_extent *extent, lodge_site site) {
+    lodge_extent_check_if_reachable_(extent, site);
     return extent->data;
 }
 
-LODGE_INLINE_ void *lodge_extent_end(const lodge_extent *extent, size_t item_size) {
+LODGE_INLINE_ void *lodge_extent_end_(const lodge_extent *extent, size_t item_size) {
     return lodge_offset_(extent->data, extent->size * item_size);
 }
 
-LODGE_INLINE_ lodge_extent lodge_extent_slice(const lodge_extent *extent, lodge_bounds bounds,
-                                              size_t item_size, lodge_site site) {
-    lodge_extent_check_bounds(extent, bounds.first, bounds.count, site);
+LODGE_INLINE_ lodge_extent lodge_extent_slice_(const lodge_extent *extent, lodge_bounds bounds,
+                                               size_t item_size, lodge_site site) {
+    lodge_extent_check_bounds_(extent, bounds.first, bounds.count, site);
     lodge_extent slice = *extent;
     slice.data = lodge_offset_(extent->data, bounds.first * item_size);
     slice.size = bounds.count;
@@ -179,8 +179,8 @@ LODGE_INLINE_ const char *lodge_refusal_text(lodge_refusal refusal) {
 }
 
 /* The one door for a user's pointer. `extent` borrows `data`, or is left alone if refused. */
-LODGE_INLINE_ lodge_refusal lodge_extent_over(lodge_extent *extent, const void *data, size_t size,
-                                              size_t item_size) {
+LODGE_INLINE_ lodge_refusal lodge_extent_over_(lodge_extent *extent, const void *data, size_t size,
+                                               size_t item_size) {
     if (size != 0 && !data)
         return LODGE_REFUSED_NULL;
     if ((uintptr_t)data % LODGE_LOAD_WIDTH(item_size) != 0)

@@ -37,7 +37,7 @@
 #define lodge_span_over(span, items, count)                                           \
     (LODGE_REQUIRE_(LODGE_SAME_TYPE_((items) + 0, (span)->item_),                     \
                     "an ldg span needs a pointer to const elements of its own type"), \
-     lodge_extent_over((span)->extent_, items, count, LODGE_ITEM_SIZE_(*(span))))
+     lodge_extent_over_((span)->extent_, items, count, LODGE_ITEM_SIZE_(*(span))))
 
 #define lodge_compare(left, comparison, right) \
     (LODGE_RELATED_(left, right), (left).address_ comparison(right).address_)
@@ -126,20 +126,20 @@
      LODGE_REQUIRE_(LODGE_IS_ELEMENT(__typeof__(*(pointer))), "this type " LODGE_ELEMENT_RULE_), \
      *(pointer))
 #define lodge_nth(span, index) \
-    LODGE_READ_(span, lodge_extent_item((span).extent_, index, LODGE_ITEM_SIZE_(span), LODGE_HERE))
+    LODGE_READ_(span, lodge_extent_item_((span).extent_, index, LODGE_ITEM_SIZE_(span), LODGE_HERE))
 #define lodge_nth_member(span, index, member) (lodge_nth(span, index).member)
 #define lodge_front(span) lodge_nth(span, 0)
 #define lodge_back(span) \
-    LODGE_READ_(span, lodge_extent_last((span).extent_, LODGE_ITEM_SIZE_(span), LODGE_HERE))
-#define lodge_subspan(span, first, count)                                            \
-    ((__typeof__(span)){                                                             \
-        .extent_ = {lodge_extent_slice((span).extent_, (lodge_bounds){first, count}, \
-                                       LODGE_ITEM_SIZE_(span), LODGE_HERE)}})
+    LODGE_READ_(span, lodge_extent_last_((span).extent_, LODGE_ITEM_SIZE_(span), LODGE_HERE))
+#define lodge_subspan(span, first, count)                                             \
+    ((__typeof__(span)){                                                              \
+        .extent_ = {lodge_extent_slice_((span).extent_, (lodge_bounds){first, count}, \
+                                        LODGE_ITEM_SIZE_(span), LODGE_HERE)}})
 #define lodge_begin(span) \
-    ((LODGE_ITERATOR_OF_(span)){.address_ = lodge_extent_begin((span).extent_, LODGE_HERE)})
+    ((LODGE_ITERATOR_OF_(span)){.address_ = lodge_extent_begin_((span).extent_, LODGE_HERE)})
 #define lodge_end(span)                     \
     ((LODGE_ITERATOR_OF_(span)){.address_ = \
-                                    lodge_extent_end((span).extent_, LODGE_ITEM_SIZE_(span))})
+                                    lodge_extent_end_((span).extent_, LODGE_ITEM_SIZE_(span))})
 #define lodge_get(iterator) (*(LODGE_READABLE_(iterator), (iterator).address_))
 #define lodge_advance(iterator, offset) \
     ((__typeof__(iterator)){.address_ = (iterator).address_ + (offset)})

@@ -12,7 +12,7 @@
 #endif
 
 // The caller's place, as a default argument.
-#define LODGE_CALLER lodge_site_at(__builtin_FILE(), __builtin_LINE())
+#define LODGE_CALLER lodge_site_at_(__builtin_FILE(), __builtin_LINE())
 
 namespace lodge {
 
@@ -60,7 +60,7 @@ template <class T, class Access, class Brand = void> struct span {
     LODGE_HOST_DEVICE T *data() const { return static_cast<T *>(extent_->data); }
     LODGE_HOST_DEVICE iterator end() const { return {data() + size()}; }
     LODGE_HOST_DEVICE iterator begin(lodge_site caller = LODGE_CALLER) const {
-        return {static_cast<T *>(lodge_extent_begin(extent_, caller))};
+        return {static_cast<T *>(lodge_extent_begin_(extent_, caller))};
     }
 
     // As on a collection's view, so that a template can take either.
@@ -68,7 +68,7 @@ template <class T, class Access, class Brand = void> struct span {
 
     LODGE_HOST_DEVICE span subspan(size_t first, size_t count,
                                    lodge_site caller = LODGE_CALLER) const {
-        return {{lodge_extent_slice(extent_, {first, count}, sizeof(T), caller)}};
+        return {{lodge_extent_slice_(extent_, {first, count}, sizeof(T), caller)}};
     }
     LODGE_HOST_DEVICE span subspan(located<size_t> first) const {
         return subspan(first.value, size() - first.value, first.site);
@@ -83,7 +83,7 @@ template <class T, class Access, class Brand = void> struct span {
 
 private:
     LODGE_HOST_DEVICE T *item(located<size_t> index) const {
-        lodge_extent_check_index(extent_, index.value, index.site);
+        lodge_extent_check_index_(extent_, index.value, index.site);
         return data() + index.value;
     }
 };
@@ -122,7 +122,7 @@ template <class T> struct ldg_span : span<T, ldg_access<LODGE_HOST | LODGE_DEVIC
     template <class Pointee>
     LODGE_HOST_DEVICE ldg_span(Pointee *items, size_t count, lodge_site caller = LODGE_CALLER) {
         static_assert(std::is_same_v<Pointee, T>, "an ldg span needs a pointer to const elements");
-        const lodge_refusal refusal = lodge_extent_over(this->extent_, items, count, sizeof(T));
+        const lodge_refusal refusal = lodge_extent_over_(this->extent_, items, count, sizeof(T));
         if (refusal != LODGE_ACCEPTED)
             LODGE_STOP(caller, "cannot make an ldg span: %s", lodge_refusal_text(refusal));
     }

@@ -13,20 +13,20 @@ enum {
     LEAST_ALIGNMENT = LODGE_CHECKED ? 8 : 1
 };
 
-struct lodge_chunk {
+struct lodge_chunk_ {
     lodge_memory memory;
     size_t used_before; /* bytes in the chunks below this one */
-    struct lodge_chunk *next;
+    struct lodge_chunk_ *next;
 };
 
-struct lodge_watch {
+struct lodge_watch_ {
     unsigned char *witness;
     unsigned char reason;
     size_t used; /* bytes, when the watch began */
-    struct lodge_watch *next;
+    struct lodge_watch_ *next;
 };
 
-static uintptr_t start_of(const struct lodge_chunk *chunk) {
+static uintptr_t start_of(const struct lodge_chunk_ *chunk) {
     return (uintptr_t)chunk->memory.address;
 }
 
@@ -44,7 +44,7 @@ static void forbid(const lodge_arena *arena, uintptr_t start, uintptr_t end) {
         forbid_host_bytes((void *)start, end - start);
 }
 
-static void move_to(lodge_arena *arena, struct lodge_chunk *chunk, size_t offset) {
+static void move_to(lodge_arena *arena, struct lodge_chunk_ *chunk, size_t offset) {
     arena->chunk_ = chunk;
     arena->cursor_ = chunk ? start_of(chunk) + offset : 0;
     arena->limit_ = chunk ? start_of(chunk) + chunk->memory.bytes : 0;
@@ -53,7 +53,7 @@ static void move_to(lodge_arena *arena, struct lodge_chunk *chunk, size_t offset
 
 static void release_spares(lodge_arena *arena) {
     while (arena->spare_chunks_) {
-        struct lodge_chunk *spare = arena->spare_chunks_;
+        struct lodge_chunk_ *spare = arena->spare_chunks_;
         arena->spare_chunks_ = spare->next;
         arena->reserved_ -= spare->memory.bytes;
         lodge_memory_release(spare->memory, arena->options_.stream);
@@ -76,7 +76,7 @@ static lodge_status make_spare_fit(lodge_arena *arena, size_t needed) {
     size_t bytes = smaller(held, LARGEST_SPARE_BYTES);
     bytes = bytes < arena->options_.chunk_bytes ? arena->options_.chunk_bytes : bytes;
     bytes = smaller(bytes < needed ? needed : bytes, room);
-    struct lodge_chunk *fresh = calloc(1, sizeof *fresh);
+    struct lodge_chunk_ *fresh = calloc(1, sizeof *fresh);
     if (!fresh)
         return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "arena: out of host memory");
     release_spares(arena);
@@ -100,7 +100,7 @@ static lodge_status make_room(lodge_arena *arena, size_t bytes, size_t alignment
         alignment > LODGE_BLOCK_ALIGNMENT ? alignment - LODGE_BLOCK_ALIGNMENT : 0;
     LODGE_TRY(make_spare_fit(arena, bytes + padding));
 
-    struct lodge_chunk *next = arena->spare_chunks_;
+    struct lodge_chunk_ *next = arena->spare_chunks_;
     arena->spare_chunks_ = next->next;
     next->next = arena->chunk_;
     next->used_before = next->next ? next->next->used_before + next->next->memory.bytes : 0;
@@ -155,16 +155,16 @@ lodge_arena lodge_arena_create(const lodge_arena_options *options) {
 }
 
 void lodge_arena_watch(lodge_arena *arena, unsigned char *witness, unsigned char reason) {
-    struct lodge_watch *fresh = witness ? malloc(sizeof *fresh) : NULL;
+    struct lodge_watch_ *fresh = witness ? malloc(sizeof *fresh) : NULL;
     if (!fresh)
         return;
-    *fresh = (struct lodge_watch){witness, reason, used_bytes(arena), arena->watches_};
+    *fresh = (struct lodge_watch_){witness, reason, used_bytes(arena), arena->watches_};
     arena->watches_ = fresh;
 }
 
 static void expire_watches_past(lodge_arena *arena, size_t used) {
     while (arena->watches_ && (arena->watches_->used > used || used == 0)) {
-        struct lodge_watch *last = arena->watches_;
+        struct lodge_watch_ *last = arena->watches_;
         arena->watches_ = last->next;
         if (*last->witness == 0)
             *last->witness = last->reason;
@@ -181,9 +181,9 @@ void lodge_arena_rewind(lodge_arena *arena, lodge_arena_mark mark) {
         return;
     arena->peak_ = peak_bytes(arena);
     expire_watches_past(arena, mark.used_);
-    struct lodge_chunk *top = arena->chunk_;
+    struct lodge_chunk_ *top = arena->chunk_;
     while (top && top->used_before >= mark.used_) {
-        struct lodge_chunk *below = top->next;
+        struct lodge_chunk_ *below = top->next;
         forbid(arena, start_of(top), start_of(top) + top->memory.bytes);
         top->next = arena->spare_chunks_;
         arena->spare_chunks_ = top;
@@ -204,9 +204,9 @@ void lodge_arena_destroy(lodge_arena *arena) {
 lodge_arena_statistics lodge_arena_measure(const lodge_arena *arena) {
     lodge_arena_statistics statistics = {
         .used = used_bytes(arena), .peak = peak_bytes(arena), .reserved = arena->reserved_};
-    for (const struct lodge_chunk *chunk = arena->chunk_; chunk; chunk = chunk->next)
+    for (const struct lodge_chunk_ *chunk = arena->chunk_; chunk; chunk = chunk->next)
         ++statistics.chunks;
-    for (const struct lodge_chunk *chunk = arena->spare_chunks_; chunk; chunk = chunk->next)
+    for (const struct lodge_chunk_ *chunk = arena->spare_chunks_; chunk; chunk = chunk->next)
         ++statistics.chunks;
     return statistics;
 }

@@ -39,7 +39,7 @@ lodge_status lodge_member_edit(lodge_extent *span, lodge_member *member, lodge_b
     LODGE_TRY(wait_for_copies(sealed));
 
     struct history *history = sealed->history;
-    *span = lodge_extent_slice(&member->extent, bounds, member->entry->item_size, LODGE_HERE);
+    *span = lodge_extent_slice_(&member->extent, bounds, member->entry->item_size, LODGE_HERE);
     pthread_mutex_lock(&history->lock);
     if (bounds.count) {
         mark_mirrors(history, member, bounds);

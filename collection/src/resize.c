@@ -125,8 +125,8 @@ static lodge_status measure(size_t *bytes, const struct request *request, size_t
     return status;
 }
 
-lodge_status lodge_bytes_for_sizes(size_t *bytes, lodge_describer declaration,
-                                   const size_t *sizes) {
+lodge_status lodge_bytes_for_sizes_(size_t *bytes, lodge_describer declaration,
+                                    const size_t *sizes) {
     lodge_schema *schema;
     LODGE_TRY(lodge_schema_declare(&schema, declaration));
     const lodge_status status = measure(bytes, &(struct request){schema, 0, sizes, false}, 0);
@@ -155,8 +155,8 @@ static lodge_status search_items(size_t *items, const struct request *request, s
     return lodge_ok();
 }
 
-lodge_status lodge_items_within_budget(size_t *items, lodge_describer declaration,
-                                       const size_t *sizes, size_t budget) {
+lodge_status lodge_items_within_budget_(size_t *items, lodge_describer declaration,
+                                        const size_t *sizes, size_t budget) {
     lodge_schema *schema;
     LODGE_TRY(lodge_schema_declare(&schema, declaration));
     const lodge_status status =

@@ -206,12 +206,12 @@ void *lodge_member_view(void *view, const lodge_member *member, lodge_site site)
     return view;
 }
 
-lodge_status lodge_extent_adopt(lodge_extent *view, const void *items, size_t count,
-                                size_t item_size, size_t id_size) {
+lodge_status lodge_extent_adopt_(lodge_extent *view, const void *items, size_t count,
+                                 size_t item_size, size_t id_size) {
     if (count > LODGE_MAX_BYTES / item_size || (id_size == sizeof(uint32_t) && count > UINT32_MAX))
         return lodge_fail(LODGE_ERROR_LIMIT, "cannot adopt %zu items: too many for the view's ids",
                           count);
-    const lodge_refusal refusal = lodge_extent_over(view, items, count, item_size);
+    const lodge_refusal refusal = lodge_extent_over_(view, items, count, item_size);
     if (refusal != LODGE_ACCEPTED)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "cannot adopt %p for loads of %zu bytes: %s", items,
                           LODGE_LOAD_WIDTH(item_size), lodge_refusal_text(refusal));

@@ -96,7 +96,7 @@ LODGE_END_C
             Column##_plane_##space##_##constness##reference *plane_;          \
             LODGE_KINSHIP_(Column, space, tags)                               \
         };                                                                    \
-        LODGE_MATRIX_TAIL_OF_##role##_                                        \
+        LODGE_MATRIX_TAIL_OF_##role                                           \
     } Column##_##suffix;
 #define LODGE_MATRIX_TAIL_OF_VIEW_ size_t stride_, planes_;
 #define LODGE_MATRIX_TAIL_OF_OWNER_

@@ -73,7 +73,7 @@ LODGE_INLINE_ lodge_refusal lodge_fixed_admit_(const void *block, bool for_ldg) 
     asm("" : "+l"(block)); /* nvcc 13.0 can crash on `__isGlobal` of a pointer it has traced */
 #endif
     lodge_extent unused;
-    const lodge_refusal refusal = lodge_extent_over(&unused, block, 1, LODGE_BLOCK_ALIGNMENT);
+    const lodge_refusal refusal = lodge_extent_over_(&unused, block, 1, LODGE_BLOCK_ALIGNMENT);
     return refusal == LODGE_REFUSED_NOT_GLOBAL && !for_ldg ? LODGE_ACCEPTED : refusal;
 }
 
@@ -81,7 +81,7 @@ LODGE_INLINE_ lodge_refusal lodge_fixed_admit_(const void *block, bool for_ldg) 
 LODGE_INLINE_ void lodge_fixed_point_(void *view, size_t view_size, const void *values,
                                       size_t stride, size_t planes) {
     lodge_column_extent column;
-    (void)lodge_extent_over(&column.extent, NULL, 0, 1);
+    (void)lodge_extent_over_(&column.extent, NULL, 0, 1);
     column.extent.data = (void *)values;
     column.extent.size = column.stride = stride;
     column.planes = planes;

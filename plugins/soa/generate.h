@@ -85,16 +85,16 @@
     LODGE_OWNERS_OF_(Name)
 #define LODGE_SOA_SIZE_(Name, Type, name, ...) size_t name##_has_no_size_;
 
-#define LODGE_SOA_TYPE_(Name, suffix, space, tags, constness, role, FIELDS)                    \
-    typedef struct Name##_##suffix {                                                           \
-        __extension__ union {                                                                  \
-            __extension__ struct {                                                             \
-                LODGE_SOA_HEAD_OF_##role##_ LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_MEMBER_, Name, \
-                                                              suffix)                          \
-            };                                                                                 \
-            LODGE_EXTENT_IN_##role;                                                            \
-            LODGE_KINSHIP_(Name, space, tags)                                                  \
-        };                                                                                     \
+#define LODGE_SOA_TYPE_(Name, suffix, space, tags, constness, role, FIELDS)                 \
+    typedef struct Name##_##suffix {                                                        \
+        __extension__ union {                                                               \
+            __extension__ struct {                                                          \
+                LODGE_SOA_HEAD_OF_##role LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_MEMBER_, Name, \
+                                                           suffix)                          \
+            };                                                                              \
+            LODGE_EXTENT_IN_##role;                                                         \
+            LODGE_KINSHIP_(Name, space, tags)                                               \
+        };                                                                                  \
     } Name##_##suffix;
 #define LODGE_SOA_HEAD_OF_VIEW_
 #define LODGE_SOA_HEAD_OF_OWNER_ lodge_extent *self_;
@@ -149,7 +149,7 @@
 #define LODGE_SOA_ROWS_(Name, FIELDS)                                                     \
     LODGE_IN_HEADER_ void *Name##_move_row_(void *row, const Name##_host_reference *view, \
                                             size_t index, bool to_row, lodge_site site) { \
-        lodge_extent_check_index(view->extent_, index, site);                             \
+        lodge_extent_check_index_(view->extent_, index, site);                            \
         LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_MOVE_, Name)                                  \
         return row;                                                                       \
     }

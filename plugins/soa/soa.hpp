@@ -69,7 +69,7 @@ template <bool ToRow> struct field_mover {
 
     template <class Family, unsigned Tags, class Field>
     LODGE_HOST_DEVICE void operator()(const collection<Family, Tags> &column, Field &field) const {
-        lodge_extent_check_index(column.extent_, index, site);
+        lodge_extent_check_index_(column.extent_, index, site);
         if constexpr (ToRow)
             field = access_of<Family, Tags>::load(column.data() + index);
         else

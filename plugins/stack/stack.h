@@ -20,7 +20,7 @@
 #define LODGE_STACK(Name, Items)                                                              \
     static_assert(sizeof(((Items##_sealed *)0)->family_->id) == sizeof(uint32_t),             \
                   #Name ": a stack needs 32-bit ids");                                        \
-    LODGE_GROUP_TYPES_(Name, LODGE_STACK_MEMBERS_, (Items)LODGE_MEMBER_AS_, )                 \
+    LODGE_GROUP_TYPES_(Name, LODGE_STACK_MEMBERS_, (Items)LODGE_PRIVATE_MEMBER_AS_, )         \
     LODGE_DESCRIBE_GROUP_(Name, LODGE_KIND_GROUP,                                             \
                           LODGE_DESCRIBE_NAMED_(Items, items)                                 \
                               lodge_stack_describe_(scratch, offsetof(lodge_self_, counts_))) \

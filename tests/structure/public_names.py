@@ -5,7 +5,7 @@ import sys
 
 from tree import ROOT, code_in, pages, public_headers
 
-NAME = re.compile(r"\b(?:lodge|LODGE)_\w*[^\W_]\b")
+NAME = re.compile(r"\b(?:lodge|LODGE)_(?!PRIVATE_)\w*[^\W_]\b")
 
 
 def main():
