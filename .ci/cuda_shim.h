@@ -29,6 +29,8 @@ extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr)
 extern "C" int __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 
 extern "C" {
+__device__ double fma(double, double, double);
+__device__ float fmaf(float, float, float);
 __device__ int printf(const char *, ...);
 __device__ void *memcpy(void *, const void *, size_t);
 __device__ void *memset(void *, int, size_t);
@@ -48,6 +50,7 @@ UPDATES(atomicAdd) UPDATES(atomicCAS) UPDATES(atomicExch) UPDATES(atomicMax) UPD
 UPDATES(atomicOr) UPDATES(atomicSub)
 SHUFFLES(__shfl_sync) SHUFFLES(__shfl_up_sync) SHUFFLES(__shfl_down_sync) SHUFFLES(__shfl_xor_sync)
 GIVES(unsigned, __activemask) GIVES(unsigned, __ballot_sync) GIVES(unsigned, __match_any_sync)
+GIVES(int, __any_sync) GIVES(int, __all_sync)
 GIVES(unsigned, __isGlobal) GIVES(unsigned, __umulhi) GIVES(int, __ffs) GIVES(int, __popc)
 GIVES(int, __clz) GIVES(float, __uint_as_float) GIVES(long long, clock64) GIVES(void, __nanosleep)
 GIVES(void, __syncwarp) GIVES(void, __threadfence) GIVES(void, __trap) GIVES(void, __stcs)

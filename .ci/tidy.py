@@ -22,10 +22,12 @@ LANGUAGES = {
     ".cu": "-std=c++17 -xcuda --cuda-device-only --cuda-gpu-arch=sm_80 -nocudainc -nocudalib "
     "-Wno-unknown-cuda-version -Xclang -fcuda-allow-variadic-functions -include .ci/cuda_shim.h",
 }
-FLAG = re.compile(r"(?<= )(?:-[DI]|-isystem[ =]|-m(?=avx)|-fopenmp)(?:[^\s\"\\]|\\.|\".*?\")*")
+FLAG = re.compile(r"(?<= )(?:-[DI]|-isystem[ =]|-std=|-mavx)(?:[^\s\"\\]|\\.|\".*?\")*")
 # With -MG, a header that is not on this machine is listed without a folder before it.
-OUT_OF_REACH = re.compile(r"((?<=[ /])(?:thrust|cub|cuda/std)/|cuda_fp16|(?<= )(?:cuda|nanobind/|Eigen/))")
-EVERYWHERE = ["-Ibuild/checked/include", "-Itests"]
+OUT_OF_REACH = re.compile(
+    r"((?<=[ /])(?:thrust|cub|cuda/std)/|cuda_fp16|(?<= )(?:cuda|nanobind/|Eigen/))"
+)
+EVERYWHERE = ["-Ibuild/checked/include", "-Itests", "-I."]
 
 
 def commands_by_file() -> dict[Path, str]:
@@ -36,11 +38,17 @@ def commands_by_file() -> dict[Path, str]:
     return {Path(entry["file"]).resolve(): entry["command"] for entry in reversed(entries)}
 
 
+def any_command(commands: dict[Path, str]) -> str:
+    """For a file that no target compiles: it may use any package that the others do."""
+    packages = {flag for each in commands.values() for flag in FLAG.findall(each)}
+    return "cc " + " ".join(flag for flag in sorted(packages) if flag.startswith("-isystem"))
+
+
 def flags_for(file: Path, command: str) -> list[str]:
     flags = " ".join(FLAG.findall(command)).replace("-isystem=", "-isystem ")
     if nvcc := shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc"):
         flags += f" -isystem {Path(nvcc).resolve().parents[1]}/include"
-    return shlex.split(f"{flags} {LANGUAGES[file.suffix]}") + EVERYWHERE
+    return shlex.split(f"{LANGUAGES[file.suffix]} {flags}") + EVERYWHERE
 
 
 def output_of(*command: str | Path) -> tuple[bool, str]:
@@ -50,7 +58,7 @@ def output_of(*command: str | Path) -> tuple[bool, str]:
 
 def check(file: Path, command: str) -> bool:
     flags = flags_for(file, command)
-    if file.suffix == ".cu" or not command:
+    if file.suffix == ".cu" or command.startswith("cc "):
         includes = output_of("clang", *flags, "-M", "-MG", file)[1]
         if reason := OUT_OF_REACH.search(includes):
             print(f"left out, because it includes {reason[1]}: {file}", flush=True)
@@ -64,9 +72,10 @@ def check(file: Path, command: str) -> bool:
 def main(names: list[str]) -> int:
     commands = commands_by_file()
     files = [Path(name) for name in names]
+    chosen = [commands.get(file.resolve()) or any_command(commands) for file in files]
     cores = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", len(os.sched_getaffinity(0))))
     with ThreadPoolExecutor(cores) as pool:
-        outcomes = list(pool.map(lambda file: check(file, commands.get(file.resolve(), "")), files))
+        outcomes = list(pool.map(check, files, chosen))
     return not all(outcomes)
 
 

@@ -14,7 +14,8 @@ from pathlib import Path
 from toolchain import CLANG, CLANGXX, GCC, GXX, NVCC, add_test, main, run
 
 HERE = Path(__file__).parent
-LONGEST_MESSAGE = 500
+# The reason must come this early in the message. GCC may go on to print the whole expression.
+READABLE_LENGTH = 180
 RIGHT, WRONG = r"\1", r"\2"
 CHOICE = re.compile(r"<<(?!<)([^<|]*?) \| (.*?)>>")
 ERROR = re.compile(r"^(\S+?)[:(][\d:)]+:? (?:fatal )?error(?: #[\w-]+)?: (.*)", re.MULTILINE)
@@ -62,8 +63,8 @@ def compile_cases(compiler, names, choice):
         source = "".join(source_of(name, choice) for name in names)
         Path(folder, "cases").write_text(f'#include "{HERE}/setting.h"\n{source}')
         process = run(*compiler.command(*FLAGS[compiler], "cases"), cwd=folder)
-    # GCC escapes the apostrophes in a C assertion.
-    process.stdout = process.stdout.replace("\\'", "'")
+    # In an assertion, GCC escapes apostrophes, and Clang puts the condition before the message.
+    process.stdout = re.sub(r"\\(?=')| due to requirement '.*?'(?=[ :])", "", process.stdout)
     return process
 
 
@@ -85,13 +86,12 @@ class CompileErrors(unittest.TestCase):
     def is_refused(self, compiler, name):
         expected = CASES[name]["says"]
         message = first_errors_together(compiler).get(file_of(name))
-        if not message or not re.search(expected, message):
+        if not message or not re.search(expected, message[:READABLE_LENGTH]):
             process = compile_cases(compiler, [name], WRONG)
             self.assertNotEqual(process.returncode, 0, "it compiles")
             self.assertRegex(process.stdout, ERROR)
             message = ERROR.search(process.stdout)[2]
-        self.assertRegex(message, expected)
-        self.assertLess(len(message), LONGEST_MESSAGE, message)
+        self.assertRegex(message[:READABLE_LENGTH], expected)
 
 
 for each in FLAGS:

@@ -44,7 +44,7 @@ class DeviceCode(unittest.TestCase):
         kernels = {name: ptx for name, ptx in kernels_in_ptx().items() if name.startswith(prefix)}
         self.assertTrue(kernels)
         for name, ptx in kernels.items():
-            expected = name.split("__")[1]
+            expected = name.split("_makes_")[1]
             self.assertNotIn(".local", ptx, f"{name} spills")
             if expected == "plain":
                 self.assertEqual({space for space, _ in loads_in(ptx)}, {"global"}, name)

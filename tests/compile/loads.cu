@@ -1,5 +1,5 @@
-// Kernels whose PTX device_code.py reads. A name ends in the loads that it must make: `__3x4` is
-// three read-only loads of four bytes, and `__plain` is loads of which none is read-only.
+// Kernels whose PTX device_code.py reads. A name ends in the loads that it must make: `_makes_3x4`
+// is three read-only loads of four bytes, and `_makes_plain` is loads of which none is read-only.
 #include <lodge/lodge.h>
 
 enum Phase {
@@ -25,19 +25,19 @@ LODGE_RECORD(Pair, PAIR_FIELDS);
 LODGE_RECORD(Node, NODE_FIELDS);
 
 #define KERNEL extern "C" __global__ void
-#define ELEMENT(Name, Type, loads)                                                 \
-    LODGE_KEYED_COLLECTION(Name, Type, Narrow);                                    \
-    KERNEL Name##_by_id__##loads(Type *out, Name##_device_const_reference view) {  \
-        out[threadIdx.x] = view[Narrow_id{threadIdx.x}];                           \
-    }                                                                              \
-    KERNEL Name##_by_iterator__##loads(Type *out, Name##_device_const_span span) { \
-        out[threadIdx.x] = *(span.begin() + threadIdx.x);                          \
-    }                                                                              \
-    KERNEL Name##_borrowed__##loads(Type *out, lodge::ldg_span<const Type> span) { \
-        out[threadIdx.x] = span[threadIdx.x];                                      \
-    }                                                                              \
-    KERNEL Name##_mutable__plain(Type *out, Name##_device_reference view) {        \
-        out[threadIdx.x] = view[Narrow_id{threadIdx.x}];                           \
+#define ELEMENT(Name, Type, loads)                                                      \
+    LODGE_KEYED_COLLECTION(Name, Type, Narrow);                                         \
+    KERNEL Name##_by_id_makes_##loads(Type *out, Name##_device_const_reference view) {  \
+        out[threadIdx.x] = view[Narrow_id{threadIdx.x}];                                \
+    }                                                                                   \
+    KERNEL Name##_by_iterator_makes_##loads(Type *out, Name##_device_const_span span) { \
+        out[threadIdx.x] = *(span.begin() + threadIdx.x);                               \
+    }                                                                                   \
+    KERNEL Name##_borrowed_makes_##loads(Type *out, lodge::ldg_span<const Type> span) { \
+        out[threadIdx.x] = span[threadIdx.x];                                           \
+    }                                                                                   \
+    KERNEL Name##_mutable_makes_plain(Type *out, Name##_device_reference view) {        \
+        out[threadIdx.x] = view[Narrow_id{threadIdx.x}];                                \
     }
 
 ELEMENT(Bools, bool, 1x1)
@@ -65,10 +65,10 @@ ELEMENT(Matrices, Matrix, 4x16)
 ELEMENT(Pairs, Pair, 3x8)
 ELEMENT(Nodes, Node, 7x16)
 
-#define MEMBER(name, Type, member, loads)                                          \
-    KERNEL member_##name##__##loads(Type *out, Nodes_device_const_reference nodes, \
-                                    [[maybe_unused]] int axis) {                   \
-        *out = lodge_at_member(nodes, Narrow_id{threadIdx.x}, member);             \
+#define MEMBER(name, Type, member, loads)                                               \
+    KERNEL member_##name##_makes_##loads(Type *out, Nodes_device_const_reference nodes, \
+                                         [[maybe_unused]] int axis) {                   \
+        *out = lodge_at_member(nodes, Narrow_id{threadIdx.x}, member);                  \
     }
 
 MEMBER(id, Narrow_id, id, 1x4)
@@ -78,15 +78,15 @@ MEMBER(record, Pair, pair, 3x8)
 MEMBER(matrix, Matrix, matrix, 4x16)
 MEMBER(indexed_at_run_time, float, low[axis], 1x4)
 
-KERNEL span_ends__2x8(double *out, Doubles_device_const_reference view, Narrow_range range) {
+KERNEL span_ends_makes_2x8(double *out, Doubles_device_const_reference view, Narrow_range range) {
     *out = view[range].front() + view[range].subspan(1).back();
 }
 
-KERNEL pointer__1x8(double *out, const double *item) { *out = lodge_ldg(item); }
+KERNEL pointer_makes_1x8(double *out, const double *item) { *out = lodge_ldg(item); }
 
 #define GROUP(X) X(Floats, floats) X(Doubles, doubles)
 LODGE_GROUP(Group, GROUP);
 
-KERNEL group__1x8(double *out, Group_device_const_reference group) {
+KERNEL group_makes_1x8(double *out, Group_device_const_reference group) {
     *out = lodge_at(group.doubles, Narrow_id{threadIdx.x});
 }

@@ -2,6 +2,7 @@
 #ifndef LODGE_TESTS_COMPILE_SETTING_H
 #define LODGE_TESTS_COMPILE_SETTING_H
 
+#include <lodge/ldg/shape.h>
 #include <lodge/lodge.h>
 #include <lodge/soa/fixed.h>
 #include <lodge/stack/stack.h>
@@ -20,6 +21,7 @@ LODGE_GROUP(Tables, TABLES);
 #define SCRATCH(X) X(Reals, reals) X(LODGE_SCALAR(double), cutoff)
 LODGE_GROUP(Scratch, SCRATCH);
 LODGE_LDG_SPAN(Doubles, const double);
+LODGE_SHAPE(Mesh, 2);
 
 #define HIT_FIELDS(X) X(float, charge) X(float, errors, [2][2])
 LODGE_RECORD(Hit, HIT_FIELDS);
@@ -45,6 +47,7 @@ typedef struct setting {
     Reals_host_const_span const_span;
     Others_host_span other_span;
     Doubles borrowed;
+    Mesh mesh;
     Reals_id id;
     Others_id other_id;
     Points_id point_id;

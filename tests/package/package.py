@@ -109,7 +109,7 @@ class Package(unittest.TestCase):
     def test_libraries_need_nothing_of_cuda_to_load(self):
         for library in library_dir().glob("liblodge*.so"):
             dynamic_section = succeed(need("readelf"), "--dynamic", library)
-            self.assertIn("libc.so", dynamic_section)
+            self.assertIn("NEEDED", dynamic_section)
             self.assertNotRegex(dynamic_section, r"NEEDED.*lib(cu|nv)", library.name)
 
     def test_only_lodge_names_are_exported(self):

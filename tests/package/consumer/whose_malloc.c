@@ -1,5 +1,5 @@
 /* Allocates from Lodge's default arena, then prints the library that provides `malloc`. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <lodge/lodge.h>
 
 #include <dlfcn.h>
