@@ -27,8 +27,18 @@ template <class T> __global__ void sum(lodge::ldg_span<const T> items, unsigned 
     unsigned long long of_warp = mine;
     for (int distance = 16; distance > 0; distance /= 2)
         of_warp += __shfl_down_sync(~0U, of_warp, distance);
+
+    // Atomics on one address queue up, so each block makes only one.
+    __shared__ unsigned long long of_warps[block_size / 32];
     if (lodge::team::warp().rank == 0)
-        atomicAdd(total, of_warp);
+        of_warps[threadIdx.x / 32] = of_warp;
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        unsigned long long of_block = 0;
+        for (const unsigned long long part : of_warps)
+            of_block += part;
+        atomicAdd(total, of_block);
+    }
 }
 
 template <class T>
@@ -54,8 +64,8 @@ bench::timing scan(const bench::gpu &gpu, char *source, char *copy, unsigned blo
         }) / 2;
     };
     const bench::timing timing = bench::compare(15, by_bulk_loads, by_copy);
-    bench::detail("%zu B, %u blocks: %.0f GB/s, ratio %.3f", sizeof(T), blocks,
-                  bytes / timing.lodge_ms / 1e6, timing.ratio());
+    bench::detail("%zu B items: %.0f GB/s, ratio %.3f", sizeof(T), bytes / timing.lodge_ms / 1e6,
+                  timing.ratio());
     return timing;
 }
 
@@ -66,10 +76,8 @@ const bench::row scan_worst("scan-worst", bench::needs::gpu, 0.97, [] {
     lodge_memory memory;
     bench::check(lodge_memory_allocate(&memory, 2 * bytes, false, gpu.stream));
     char *const source = static_cast<char *>(memory.address), *const copy = source + bytes;
-    for (unsigned waves : {4, 16, 32}) {
-        scan<uint8_t>(gpu, source, copy, processors * waves);
-        scan<uint64_t>(gpu, source, copy, processors * waves);
-    }
+    // Eight blocks fill a multiprocessor: fewer leave too few loads in flight, and more gain
+    // nothing.
     const unsigned blocks = processors * 8;
     const bench::timing worst = std::min(
         {scan<uint8_t>(gpu, source, copy, blocks), scan<uint16_t>(gpu, source, copy, blocks),
