@@ -53,6 +53,16 @@ static inline lodge_status lodge_ok(void) {
 LODGE_API lodge_status lodge_fail(lodge_code code, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* A static analyzer sees one file at a time, and would otherwise take a failure for a success. */
+#ifdef __clang_analyzer__
+static inline lodge_status lodge_failed_(lodge_status status) {
+    if (status.code == LODGE_OK)
+        __builtin_unreachable();
+    return status;
+}
+#define lodge_fail(...) lodge_failed_(lodge_fail(__VA_ARGS__))
+#endif
+
 /* `status` with "subject: " before its message, if it is a failure. */
 LODGE_API lodge_status lodge_blame(const char *subject, lodge_status status);
 

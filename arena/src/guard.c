@@ -13,11 +13,11 @@
 #endif
 
 /* Weak, so that a program built with ASan gets guards from a library built without it. */
-// NOLINTBEGIN(bugprone-reserved-identifier)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier)
 __attribute__((weak)) void __asan_poison_memory_region(const volatile void *address, size_t bytes);
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *address,
                                                          size_t bytes);
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 
 void forbid_host_bytes(const void *address, size_t bytes) {
     if (__asan_poison_memory_region)

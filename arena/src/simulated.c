@@ -108,7 +108,7 @@ static void run_launch(struct device *device, const struct task *task) {
 static void run_release(struct device *device, const void *address) {
     struct mapping **link = link_to(device, address);
     struct mapping *found = *link;
-    *link = found->next;
+    *link = found->next; // NOLINT(clang-analyzer-core.NullDereference): only mappings are released
     munmap(found->memory.address, found->memory.bytes);
     free(found->runs);
     free(found);

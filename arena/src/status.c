@@ -18,7 +18,7 @@ static void mask_control_characters(unsigned char *text) {
     }
 }
 
-lodge_status lodge_fail(lodge_code code, const char *format, ...) {
+lodge_status(lodge_fail)(lodge_code code, const char *format, ...) {
     lodge_status status = {.code = code};
     va_list arguments;
     va_start(arguments, format);

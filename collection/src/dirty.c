@@ -33,10 +33,12 @@ static bool add_granule(dirty_set *dirty, size_t granule, size_t limit) {
     const size_t offset = granule * GRANULE_BYTES;
     const size_t bytes = limit - offset < GRANULE_BYTES ? limit - offset : GRANULE_BYTES;
     dirty->bytes += bytes;
-    lodge_run *last = dirty->run_count ? &dirty->runs[dirty->run_count - 1] : NULL;
-    if (last && last->offset + last->bytes == offset) {
-        last->bytes += bytes;
-        return true;
+    if (dirty->run_count > 0) {
+        lodge_run *last = &dirty->runs[dirty->run_count - 1];
+        if (last->offset + last->bytes == offset) {
+            last->bytes += bytes;
+            return true;
+        }
     }
     if (!grow_array(&dirty->runs, &dirty->run_capacity, dirty->run_count, sizeof *dirty->runs))
         return false;

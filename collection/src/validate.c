@@ -68,6 +68,7 @@ static lodge_status validate_element(struct tally *tally, const lodge_field *fie
     LODGE_TRY(admit(tally, field, name, depth));
     if ((unsigned)field->kind > LODGE_KIND_RECORD)
         return broken(name, "this kind cannot be an element");
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): `admit` has refused an empty array
     if (field->size > LODGE_MAX_ITEM_BYTES / values_in(field))
         return past_limit(name, "an element's size is", LODGE_MAX_ITEM_BYTES);
     const bool has_fields = field->kind == LODGE_KIND_RECORD || field->kind == LODGE_KIND_QUANTITY;

@@ -37,7 +37,7 @@ __device__ unsigned look_up_raw(const table_sizes &tables, const Point *__restri
     if (tables.index == INDEX_UNION)
         row =
             last_not_above(tables.energy_count, lowest, [&](uint32_t at) { return energies[at]; });
-    else if (tables.index == INDEX_BINS)
+    else if (tables.index == INDEX_BINS) // NOLINTNEXTLINE(bugprone-integer-division): it is exact
         row = static_cast<size_t>(lowest * (tables.start_count / tables.nuclide_count - 1));
     const auto first_start = static_cast<uint32_t>(row * tables.nuclide_count);
     double totals[BATCH][CROSS_SECTIONS] = {};

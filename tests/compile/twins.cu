@@ -56,17 +56,25 @@ KERNEL walk_loop_raw(double *out, raw<const double> reals, Reals_range range) {
     *out = sum;
 }
 
-KERNEL search_loop_view(size_t *out, Reals_device_const_reference reals, double wanted) {
-    *out = lodge_lower_bound(lodge_all(reals), wanted);
-}
-KERNEL search_loop_raw(size_t *out, raw<const double> reals, double wanted) {
-    size_t low = 0, high = reals.size;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (__ldg(reals.data + middle) < wanted)
+// As Lodge does, the search goes on in 32 bits as soon as it can.
+template <class Index>
+__device__ void bisect(Index &low, Index &high, Index left, const double *sorted, double wanted) {
+    while (high - low > left) {
+        const Index middle = (low + high) / 2;
+        if (__ldg(sorted + middle) < wanted)
             low = middle + 1;
         else
             high = middle;
     }
-    *out = low;
+}
+
+KERNEL search_loop_view(size_t *out, Reals_device_const_reference reals, double wanted) {
+    *out = lodge_lower_bound(lodge_all(reals), wanted);
+}
+KERNEL search_loop_raw(size_t *out, raw<const double> reals, double wanted) {
+    size_t start = 0, end = reals.size;
+    bisect<size_t>(start, end, INT32_MAX, reals.data, wanted);
+    uint32_t low = 0, high = static_cast<uint32_t>(end - start);
+    bisect<uint32_t>(low, high, 0, reals.data + start, wanted);
+    *out = start + low;
 }

@@ -25,6 +25,7 @@ static bool is_refused(lodge_status status) {
 static lodge_stream stream, reader;
 
 static void fail_each_operation_of(void (*story)(void)) {
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): an assertion below reads it
     const long live_before = live_allocations();
     long number = 0;
     do {

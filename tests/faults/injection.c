@@ -18,7 +18,7 @@ static void *counted(void *address) {
 }
 
 /* The names are the linker's. */
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier)
 void *__real_malloc(size_t bytes);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *address, size_t bytes);
@@ -52,7 +52,7 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
                           void *argument) {
     return fails_now() ? EAGAIN : __real_pthread_create(thread, attributes, run, argument);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 
 /* The simulated device allocates a record for each copy, fill, event and stream, so those fail with
  * the heap. A wait allocates nothing; like a real one, it reports a failure after the work is over.

@@ -69,7 +69,7 @@ void annotate_memory(void *context, lodge_memory memory, const lodge_run *runs, 
 
 /* Backend operations, which enter the device themselves: allocate.c and patch.c. */
 lodge_status allocate_on_device(void *context, lodge_memory *memory, void *stream);
-void release_on_device(void *context, lodge_memory memory, void *stream);
+void release_on_device(void *context, lodge_memory memory, void *handle);
 lodge_status allocate_pinned(void *context, lodge_memory *memory, void *stream);
 void release_pinned(void *context, lodge_memory memory, void *stream);
 void trim_device(void *context);
