@@ -28,13 +28,15 @@ typedef Materials_id MaterialsAlias;
 LODGE_DESCRIBE_AS(MaterialsAlias, Materials_id);
 LODGE_ARRAY(Matrix, float, [2][3]);
 
-#define SAMPLE(X)                                                                                \
-    X(unsigned long long, wide)                                                                  \
-    X(signed char, narrow)                                                                       \
-    X(bool, flag) X(Phase, phase) X(struct plain, plain) X(float3, position) X(ushort2, pair)    \
-        X(double4_16a, aligned) X(float4, wrong_size) X(float2x, wrong_name) X(int5, too_many)   \
-            X(MaterialsAlias, alias) X(Reals_range, range) X(Density, density) X(Matrix, matrix) \
-                X(int, cube, [2][3][4])
+/* clang-format off */
+#define SAMPLE(X) \
+    X(unsigned long long, wide) X(signed char, narrow) X(bool, flag) \
+    X(Phase, phase) X(struct plain, plain) X(float3, position) \
+    X(ushort2, pair) X(double4_16a, aligned) X(float4, wrong_size) \
+    X(float2x, wrong_name) X(int5, too_many) X(MaterialsAlias, alias) \
+    X(Reals_range, range) X(Density, density) X(Matrix, matrix) \
+    X(int, cube, [2][3][4])
+/* clang-format on */
 LODGE_RECORD(Sample, SAMPLE);
 LODGE_COLLECTION(Samples, Sample);
 

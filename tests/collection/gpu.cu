@@ -5,11 +5,10 @@
 #include <vector>
 
 LODGE_KEYED_COLLECTION(Weights, double, Materials);
-#define TEN(X, prefix)                                                                  \
-    X(Reals, prefix##0)                                                                 \
-    X(Reals, prefix##1) X(Reals, prefix##2) X(Reals, prefix##3) X(Reals, prefix##4)     \
-        X(Reals, prefix##5) X(Reals, prefix##6) X(Reals, prefix##7) X(Reals, prefix##8) \
-            X(Reals, prefix##9)
+// clang-format off
+#define TEN(X, p) X(Reals, p##0) X(Reals, p##1) X(Reals, p##2) X(Reals, p##3) X(Reals, p##4) \
+                  X(Reals, p##5) X(Reals, p##6) X(Reals, p##7) X(Reals, p##8) X(Reals, p##9)
+// clang-format on
 #define FIFTY(X, p) TEN(X, p##0) TEN(X, p##1) TEN(X, p##2) TEN(X, p##3) TEN(X, p##4)
 #define MANY(X) FIFTY(X, a) FIFTY(X, b) FIFTY(X, c) FIFTY(X, d) FIFTY(X, e) FIFTY(X, f)
 LODGE_GROUP(Many, MANY);

@@ -7,3 +7,5 @@ lodge_add_test(faults SOURCES faults.c injection.c ${sources}
 foreach(function malloc calloc realloc aligned_alloc free pthread_create)
   target_link_options(test_faults PRIVATE LINKER:--wrap=${function})
 endforeach()
+# Otherwise a sanitized build loads the shared library too, and ASan finds each global twice.
+target_link_options(test_faults PRIVATE LINKER:--as-needed)
