@@ -72,7 +72,7 @@
 
 /* Puts a group's view in device memory and sets `*handle` to it, for a group too large to pass as
  * a kernel argument: a `Name_mirror_handle` or a `Name_state_handle`. It is valid as long as a view
- * would be. Blocks until the owner's stream is done. */
+ * would be, and has the scalars of the latest call. Blocks until the owner's streams are done. */
 #define lodge_handle(handle, owner)                                                            \
     (LODGE_REQUIRE_(lodge_tags(owner) == (size_t)(LODGE_DEVICE | LODGE_SEALED)                 \
                         ? LODGE_SAME_TYPE_(*(handle), (owner).family_->mirror_handle)          \

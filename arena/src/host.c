@@ -60,16 +60,19 @@ static void release_to_jemalloc(void *context, lodge_memory memory, void *stream
     (void)context, (void)stream;
     sdallocx(memory.address, memory.bytes, MALLOCX_ALIGN(LODGE_BLOCK_ALIGNMENT));
 }
+#endif
 
 lodge_backend *lodge_jemalloc_backend(void) {
+#if LODGE_WITH_JEMALLOC
     static const lodge_backend_operations operations = {.allocate = allocate_from_jemalloc,
                                                         .release = release_to_jemalloc};
     static lodge_backend backend = BUILT_IN_BACKEND("jemalloc", &operations);
     return &backend;
+#else
+    return NULL;
+#endif
 }
 
-lodge_backend *lodge_host_backend(void) { return lodge_jemalloc_backend(); }
-#else
-lodge_backend *lodge_jemalloc_backend(void) { return NULL; }
-lodge_backend *lodge_host_backend(void) { return lodge_libc_backend(); }
-#endif
+lodge_backend *lodge_host_backend(void) {
+    return LODGE_WITH_JEMALLOC ? lodge_jemalloc_backend() : lodge_libc_backend();
+}

@@ -92,14 +92,16 @@ static void switch_blocks(struct lodge_store *store, const lodge_member *moved, 
     watch_views(store->members, count);
 }
 
-/* A collection whose own memory has room for the whole block: it then need not be copied. */
+/* A collection whose own memory suits the whole block: it then need not be copied. */
 static const lodge_member *find_host(const struct lodge_store *store, size_t bytes) {
     if (!store->builder || store->stream.backend != growth_stream(store).backend)
         return NULL;
-    FOR_EACH_COLLECTION (member, store)
-        if (member->entry->planes == 1 &&
-            store->builder->growths[number_of(member)].own_memory.bytes >= bytes)
+    FOR_EACH_COLLECTION (member, store) {
+        const size_t own_bytes = store->builder->growths[number_of(member)].own_memory.bytes;
+        /* Doubling leaves up to half unused; much more means that it has shrunk since. */
+        if (member->entry->planes == 1 && own_bytes >= bytes && own_bytes / 3 < bytes)
             return member;
+    }
     return NULL;
 }
 

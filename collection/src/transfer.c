@@ -159,32 +159,27 @@ static size_t view_bytes(const struct lodge_store *store) {
     return lodge_align_up(bytes, LODGE_BLOCK_ALIGNMENT);
 }
 
+/* Sent anew each time, since a scalar may have changed. */
 static lodge_status upload_view(struct lodge_store *store) {
     const size_t bytes = view_bytes(store);
+    if (!store->handle.address)
+        LODGE_TRY(lodge_blame(name_of(store),
+                              lodge_memory_allocate(&store->handle, bytes, false, store->stream)));
     void *view = calloc(1, bytes);
     if (!view)
         return out_of_host_memory(name_of(store));
     lodge_member_view(view, store->members, LODGE_HERE);
-    lodge_memory memory;
-    lodge_status status = lodge_memory_allocate(&memory, bytes, false, store->stream);
-    if (status.code == LODGE_OK)
-        status = lodge_memory_copy(memory.address, view, bytes, store->stream);
-    status = finish(store->stream, name_of(store), status);
+    const lodge_status status =
+        finish(store->stream, name_of(store),
+               lodge_memory_copy(store->handle.address, view, bytes, store->stream));
     free(view);
-    if (status.code == LODGE_OK)
-        store->handle = memory;
-    else
-        lodge_memory_release(memory, store->stream);
     return status;
 }
 
 lodge_status lodge_store_handle(void *handle, lodge_member *root) {
     LODGE_TRY(check_root(root, STATE | MIRROR, "make a handle for"));
-    struct lodge_store *store = root->store;
-    if (!store->handle.address) {
-        LODGE_TRY(lodge_blame(name_of(store), check_streams_ready(store, "make a handle")));
-        LODGE_TRY(upload_view(store));
-    }
-    memcpy(handle, &store->handle.address, sizeof(void *));
+    LODGE_TRY(prepare(root, "make a handle"));
+    LODGE_TRY(upload_view(root->store));
+    memcpy(handle, &root->store->handle.address, sizeof(void *));
     return lodge_ok();
 }

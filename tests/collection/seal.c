@@ -149,6 +149,11 @@ Test(seal, the_one_large_table_of_a_group_is_not_copied) {
     add_materials(building, 10);
     lodge_extend(building.reals, 100000);
     cr_assert(seals_without_moving_reals(building));
+
+    assert_ok(lodge_create(Tables, &building, NULL));
+    add_materials(building, 10);
+    assert_ok(lodge_reserve(building.reals, 100000));
+    cr_assert_not(seals_without_moving_reals(building), "unless nearly all of its room is unused");
 }
 
 Test(seal, empty_collections_and_groups_go_all_the_way) {

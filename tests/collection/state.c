@@ -38,9 +38,11 @@ Test(state, starts_as_zeros_in_one_allocation_and_keeps_its_items_through_a_resi
     cr_assert_eq(lodge_backend_measure(stream.backend).allocations, 1);
     const lodge_stream reader = stream_on_new(stream.backend);
     assert_ok(lodge_add_reader(state, reader));
+    *state.seed = 99;
+    step_all(reader);
+    *state.seed = 101;
+    step_all(reader);
     *state.seed = 100;
-    step_all(reader);
-    step_all(reader);
     assert_ok(lodge_resize_each(state, (State_sizes){.energies = 12, .steps = 12}));
     step_all(reader);
 

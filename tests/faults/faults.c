@@ -42,6 +42,7 @@ static void fail_each_operation_of(void (*story)(void)) {
         /* A checked build keeps its witnesses for good; LeakSanitizer watches that one. */
         cr_assert(LODGE_CHECKED || live_allocations() == live_before, "failure %ld leaks", number);
     } while (has_failed());
+    fail_operation(0); /* nothing fails from here on, in the test's own clean-up either */
     cr_assert(refusals > number / 3, "%ld of %ld failures were reported", refusals, number);
 }
 
