@@ -54,7 +54,7 @@ lodge_status follow_history(struct lodge_store *mirror, struct lodge_store *seal
     struct history *history = sealed->history;
     struct follower *fresh = malloc(sizeof *fresh);
     if (!fresh)
-        return out_of_host_memory(name_of(sealed));
+        return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "out of host memory");
     atomic_fetch_add(&history->references, 1);
     pthread_mutex_lock(&history->lock);
     *fresh = (struct follower){

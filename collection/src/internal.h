@@ -84,6 +84,9 @@ lodge_status check_root(const lodge_member *member, unsigned tags, const char *a
 lodge_status check_bounds(const lodge_member *member, lodge_bounds bounds);
 lodge_status new_store(struct lodge_store **fresh, lodge_schema *schema, unsigned tags,
                        lodge_stream stream);
+lodge_status new_bare_store(struct lodge_store **fresh, lodge_schema *schema, unsigned tags,
+                            lodge_stream stream);
+void start_members(struct lodge_store *store);
 lodge_status choose_host_stream(lodge_stream *stream, const lodge_options *options);
 lodge_status publish(lodge_member **root, struct lodge_store *fresh, lodge_status status);
 void destroy_store(struct lodge_store *store);

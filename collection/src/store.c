@@ -86,20 +86,23 @@ static size_t scalars_offset(const lodge_schema *schema) {
                           LODGE_BLOCK_ALIGNMENT);
 }
 
-lodge_status new_store(struct lodge_store **fresh, lodge_schema *schema, unsigned tags,
-                       lodge_stream stream) {
+/* Its members are not set yet, so that a mirror can start its copy first. */
+lodge_status new_bare_store(struct lodge_store **fresh, lodge_schema *schema, unsigned tags,
+                            lodge_stream stream) {
+    *fresh = aligned_alloc(LODGE_BLOCK_ALIGNMENT, scalars_offset(schema) + schema->scalar_bytes);
+    if (!*fresh)
+        return out_of_host_memory(schema->entries[0].path);
+    **fresh =
+        (struct lodge_store){.schema = lodge_schema_retain(schema), .tags = tags, .stream = stream};
+    lodge_backend_retain(stream.backend);
+    return lodge_ok();
+}
+
+void start_members(struct lodge_store *store) {
     /* What an empty collection points to, so that no arithmetic is done on a null pointer. */
     static _Alignas(LODGE_BLOCK_ALIGNMENT) const char no_items;
 
-    struct lodge_store *store =
-        aligned_alloc(LODGE_BLOCK_ALIGNMENT, scalars_offset(schema) + schema->scalar_bytes);
-    *fresh = store;
-    if (!store)
-        return out_of_host_memory(schema->entries[0].path);
-    *store =
-        (struct lodge_store){.schema = lodge_schema_retain(schema), .tags = tags, .stream = stream};
-    lodge_backend_retain(stream.backend);
-
+    const lodge_schema *schema = store->schema;
     char *scalar = memset((char *)store + scalars_offset(schema), 0, schema->scalar_bytes);
     const lodge_entry *entry = schema->entries;
     FOR_EACH_MEMBER (member, store) {
@@ -112,6 +115,12 @@ lodge_status new_store(struct lodge_store **fresh, lodge_schema *schema, unsigne
         }
         ++entry;
     }
+}
+
+lodge_status new_store(struct lodge_store **fresh, lodge_schema *schema, unsigned tags,
+                       lodge_stream stream) {
+    LODGE_TRY(new_bare_store(fresh, schema, tags, stream));
+    start_members(*fresh);
     return lodge_ok();
 }
 

@@ -40,11 +40,18 @@ lodge_status copy_block(struct lodge_store *to, const struct lodge_store *from) 
     return lodge_ok();
 }
 
-static lodge_status clone_block(struct lodge_store *to, const struct lodge_store *from) {
+static lodge_status start_copy(struct lodge_store *to, const struct lodge_store *from) {
     LODGE_TRY(lodge_memory_allocate(&to->block, from->block_bytes, to->tags == MIRROR, to->stream));
     if (LODGE_CHECKED)
         LODGE_TRY(lodge_memory_fill(to->block.address, 0, from->block_bytes, to->stream));
-    LODGE_TRY(copy_block(to, from));
+    return copy_block(to, from);
+}
+
+/* `to` is bare. The bookkeeping is done while the bytes travel. */
+static lodge_status clone_block(struct lodge_store *to, const struct lodge_store *from) {
+    const lodge_status status = start_copy(to, from);
+    start_members(to);
+    LODGE_TRY(status);
     take_layout(to, from);
     watch_views(to->members, to->schema->entry_count);
     guard_block(to);
@@ -58,11 +65,11 @@ static lodge_status finish(lodge_stream stream, const char *subject, lodge_statu
 }
 
 static lodge_status fill_mirror(struct lodge_store *mirror, struct lodge_store *sealed, bool wait) {
-    LODGE_TRY(lodge_store_end_edits(sealed->members));
-    LODGE_TRY(follow_history(mirror, sealed));
-    const lodge_status status = clone_block(mirror, sealed);
-    if (status.code != LODGE_OK && !mirror->block.address)
+    lodge_status status = clone_block(mirror, sealed);
+    if (!mirror->block.address)
         return lodge_blame(name_of(sealed), status);
+    if (status.code == LODGE_OK)
+        status = follow_history(mirror, sealed);
     if (status.code != LODGE_OK || wait)
         return finish(mirror->stream, name_of(sealed), status);
     return hold_source_until_copied(sealed, mirror->stream);
@@ -93,8 +100,13 @@ lodge_status lodge_store_upload(lodge_member **root, lodge_member *source, lodge
     const bool is_mirror = from->tags == SEALED;
     LODGE_TRY(
         lodge_blame(name_of(from), check_device_stream(stream, is_mirror ? "mirror" : "upload")));
-    LODGE_TRY(new_store(&to, from->schema, is_mirror ? MIRROR : STATE, stream));
-    return publish(root, to, is_mirror ? fill_mirror(to, from, wait) : fill_state(to, from));
+    if (!is_mirror) {
+        LODGE_TRY(new_store(&to, from->schema, STATE, stream));
+        return publish(root, to, fill_state(to, from));
+    }
+    LODGE_TRY(lodge_store_end_edits(source));
+    LODGE_TRY(new_bare_store(&to, from->schema, MIRROR, stream));
+    return publish(root, to, fill_mirror(to, from, wait));
 }
 
 static lodge_status prepare(lodge_member *member, const char *action) {
@@ -109,11 +121,11 @@ lodge_status lodge_store_download(lodge_member **root, lodge_member *source,
     lodge_stream host;
     LODGE_TRY(lodge_blame(name_of(from), choose_host_stream(&host, options)));
     LODGE_TRY(prepare(source, "download"));
-    LODGE_TRY(new_store(&to, from->schema, from->tags == MIRROR ? SEALED : HOST_VALUE, host));
-    lodge_status status = to->tags == SEALED ? start_history(to)
-                                             : start_building(to, options ? options->arena : NULL);
+    LODGE_TRY(new_bare_store(&to, from->schema, from->tags == MIRROR ? SEALED : HOST_VALUE, host));
+    lodge_status status = finish(from->stream, name_of(from), clone_block(to, from));
     if (status.code == LODGE_OK)
-        status = finish(from->stream, name_of(from), clone_block(to, from));
+        status = to->tags == SEALED ? start_history(to)
+                                    : start_building(to, options ? options->arena : NULL);
     return publish(root, to, status);
 }
 

@@ -65,6 +65,26 @@ timing beside(size_t count, double (*baseline)(const std::vector<table> &)) {
     return mirror_beside(gpu(), tables, [&] { return baseline(tables); });
 }
 
+// What no library can beat: one pinned copy of the same bytes, into memory that is already there.
+void show_floor(const gpu &device, const std::vector<table> &tables, const trial &baseline) {
+    size_t bytes = 0;
+    for (const table &each : tables)
+        bytes += each.size();
+    void *from, *to;
+    check(cudaMallocHost(&from, bytes));
+    check(cudaMalloc(&to, bytes));
+    memset(from, 1, bytes);
+    const auto copy = [&] {
+        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, device.native));
+        check(cudaStreamSynchronize(device.native));
+    };
+    const timing floor = compare(
+        runs, [&] { return host_ms(copy); }, baseline);
+    detail("one bare copy of %zu bytes: %.4f ms, ratio %.2f", bytes, floor.lodge_ms, floor.ratio());
+    check(cudaFree(to));
+    check(cudaFreeHost(from));
+}
+
 timing beside_pool(size_t count) {
     const gpu device;
     const std::vector<table> tables = random_tables(count);
@@ -81,7 +101,7 @@ timing beside_pool(size_t count) {
         memcpy(pinned[number], tables[number].data(), tables[number].size());
     }
 
-    const timing result = mirror_beside(device, tables, [&] {
+    const trial baseline = [&] {
         const double elapsed = host_ms([&] {
             for (size_t number = 0; number < count; ++number) {
                 check(cudaMallocFromPoolAsync(&copies[number], tables[number].size(), pool,
@@ -95,7 +115,9 @@ timing beside_pool(size_t count) {
             check(cudaFreeAsync(copy, device.native));
         check(cudaStreamSynchronize(device.native));
         return elapsed;
-    });
+    };
+    const timing result = mirror_beside(device, tables, baseline);
+    show_floor(device, tables, baseline);
     for (void *each : pinned)
         check(cudaFreeHost(each));
     check(cudaMemPoolDestroy(pool));

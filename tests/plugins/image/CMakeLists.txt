@@ -19,6 +19,7 @@ set_tests_properties(image_threads PROPERTIES LABELS threads)
 # It drives no compiler, so it runs in every configuration.
 lodge_add_script_test(image_command command.py)
 set_tests_properties(image_command PROPERTIES LABELS "")
+set_property(TEST image_command APPEND PROPERTY ENVIRONMENT LODGE_COMMAND=$<TARGET_FILE:lodge_command>)
 
 # The fuzzer needs its own build of the reader, and of the core behind it, to see their branches.
 if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND LODGE_SANITIZE MATCHES address)

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+import os
 import random
 import struct
 import subprocess
@@ -29,7 +30,7 @@ def parse_cell(cell, like):
 class Command(unittest.TestCase):
     def lodge(self, *arguments, code=0, stdout=subprocess.PIPE):
         """What it printed: to standard output on success, and otherwise to standard error."""
-        command = [toolchain.BUILD / "bin/lodge", *arguments]
+        command = [os.environ["LODGE_COMMAND"], *arguments]
         done = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, check=False)
         self.assertEqual(done.returncode, code, done.stderr)
         self.assertFalse(done.stdout if code else done.stderr)
