@@ -54,10 +54,16 @@
 #define LODGE_ADMIT_FIELD_(...) LODGE_ADMIT_FIELD_NOW_(__VA_ARGS__, )
 #define LODGE_DECLARE_FIELD_(...) LODGE_DECLARE_FIELD_NOW_(__VA_ARGS__, , )
 #define LODGE_DESCRIBE_FIELD_(...) LODGE_DESCRIBE_FIELD_NOW_(__VA_ARGS__, , )
-#define LODGE_ADMIT_FIELD_NOW_(Type, name, ...) LODGE_ADMIT_(Type, #name)
+#define LODGE_ADMIT_FIELD_NOW_(Type, name, ...) LODGE_ADMIT_NAME_(name) LODGE_ADMIT_(Type, #name)
 #define LODGE_DECLARE_FIELD_NOW_(Type, name, dimensions, ...) Type name dimensions;
 #define LODGE_DESCRIBE_FIELD_NOW_(Type, name, dimensions, ...)                              \
     lodge_describe_field(LODGE_DESCRIBE_ELEMENT_(Type), #name, offsetof(lodge_self_, name), \
                          LODGE_ROWS_OF_(dimensions), LODGE_COLUMNS_OF_(dimensions)),
+
+/* `X(float, tint[3])` would declare an array but describe one item past its end, and sealing would
+ * zero the array as padding. As a parameter, only a plain name leaves a `char` a `char`. */
+#define LODGE_ADMIT_NAME_(name)                                                \
+    static_assert(LODGE_SAME_TYPE_((void (*)(char name))0, (void (*)(char))0), \
+                  #name " is not a plain name: an array field is X(type, name, [count])");
 
 #endif
