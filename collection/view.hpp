@@ -41,14 +41,16 @@ template <class Family, unsigned Tags>
 using iterator_of =
     iterator<detail::item_of<Family, Tags>, detail::access_of<Family, Tags>, Family>;
 
-// A view borrows its items, and an owner its member: see declare.h.
+// A view borrows its items, and an owner its member: see declare.h. No declaration here may look
+// inside `span`: a group would then instantiate the spans and iterators of all its collections,
+// which takes nvcc a time that grows with the square of their number.
 template <class Family, unsigned Tags> struct collection {
     using id = decltype(Family::id);
     using range = decltype(Family::range);
     using span = span_of<Family, Tags>;
-    using access = typename span::access;
-    using element_type = typename span::element_type;
-    using reference = typename span::reference;
+    using access = detail::access_of<Family, Tags>;
+    using element_type = detail::item_of<Family, Tags>;
+    using reference = typename access::template reference<element_type>;
 
     std::conditional_t<(Tags & (LODGE_VALUE | LODGE_SEALED)) != 0, lodge_extent *, lodge_extent[1]>
         extent_;
@@ -63,8 +65,8 @@ template <class Family, unsigned Tags> struct collection {
     LODGE_HOST_DEVICE size_t size() const { return extent_->size; }
     LODGE_HOST_DEVICE bool empty() const { return size() == 0; }
     LODGE_HOST_DEVICE element_type *data() const { return all().data(); }
-    LODGE_HOST_DEVICE typename span::iterator end() const { return all().end(); }
-    LODGE_HOST_DEVICE typename span::iterator begin(lodge_site caller = LODGE_CALLER) const {
+    LODGE_HOST_DEVICE iterator_of<Family, Tags> end() const { return all().end(); }
+    LODGE_HOST_DEVICE iterator_of<Family, Tags> begin(lodge_site caller = LODGE_CALLER) const {
         return all().begin(caller);
     }
 
