@@ -7,6 +7,12 @@
 #include "owner.hpp"
 
 #include <initializer_list>
+#include <typeindex> // the smallest header that declares std::hash
+
+// Builders look ids up in unordered containers.
+template <class Key, class Index> struct std::hash<lodge::id<Key, Index>> {
+    size_t operator()(lodge::id<Key, Index> id) const noexcept { return id.index; }
+};
 
 namespace lodge {
 namespace detail {

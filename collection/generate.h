@@ -97,6 +97,7 @@
         union {                                                                 \
             LODGE_EXTENT_IN_##role;                                             \
             LODGE_QUALIFIER_##constness Name##_item *item_;                     \
+            Name##_##space##_##constness##iterator *iterator_;                  \
             Name##_##space##_##constness##span *span_;                          \
             LODGE_KINSHIP_(Name, space, tags)                                   \
         };                                                                      \

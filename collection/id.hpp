@@ -21,6 +21,9 @@ template <class Id> struct range {
     Id first;
     decltype(Id::index) count;
 
+    LODGE_HOST_DEVICE constexpr size_t size() const { return count; }
+    LODGE_HOST_DEVICE constexpr bool empty() const { return count == 0; }
+
     struct cursor {
         Id id;
         LODGE_HOST_DEVICE constexpr Id operator*() const { return id; }

@@ -56,7 +56,7 @@
 #ifdef __cplusplus
 #define lodge_at(view, key) (LODGE_TAKES_ID_(view, key), (view)[key])
 #define lodge_at_member(view, key, member) \
-    (LODGE_TAKES_ID_(view, key), lodge_nth_member(view, key, member))
+    (LODGE_TAKES_ID_(view, key), LODGE_MEMBER_AT_(view, key, member))
 #define lodge_slice(view, items) (LODGE_TAKES_RANGE_(view, items), (view)[items])
 #define lodge_all(view) ((view).all())
 #else

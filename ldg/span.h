@@ -8,7 +8,8 @@
  *             sum += lodge_get(at);
  *
  * Spans and iterators borrow: they are valid while their items are. Nothing here allocates or
- * blocks, and every macro evaluates each argument once.
+ * blocks, and every macro evaluates each argument once. A collection's view stands for the span of
+ * all its items.
  *
  *     lodge_ldg(pointer)                      read-only load through a pointer to const
  *     lodge_size(span), lodge_data(span)      item count and raw pointer; of views and owners too
@@ -66,8 +67,9 @@
 
 #define LODGE_ITERATOR_OF_(span) decltype((span).end())
 #define lodge_ldg(pointer) ::lodge::ldg(pointer)
-#define lodge_nth(span, index) ((span)[index])
-#define lodge_nth_member(span, index, member)                                              \
+#define lodge_nth(span, index) ((span).all()[index])
+#define lodge_nth_member(span, index, member) LODGE_MEMBER_AT_((span).all(), index, member)
+#define LODGE_MEMBER_AT_(span, index, member)                                              \
     (decltype(::lodge::detail::access_in(span))::load_member(                              \
         ::lodge::part_of((span).address_(index), (decltype(&(span).item_->member))nullptr, \
                          LODGE_OFFSET_OF_(__typeof__(*(span).item_), member))))
@@ -77,9 +79,9 @@
 /* g++ takes only constant indexes in `offsetof`. The address is made up, and never read. */
 #define LODGE_OFFSET_OF_(Item, member) ((size_t) & ((Item *)4096)->member - 4096)
 #endif
-#define lodge_front(span) ((span).front())
-#define lodge_back(span) ((span).back())
-#define lodge_subspan(span, first, count) ((span).subspan(first, count))
+#define lodge_front(span) ((span).all().front())
+#define lodge_back(span) ((span).all().back())
+#define lodge_subspan(span, first, count) ((span).all().subspan(first, count))
 #define lodge_begin(span) ((span).begin())
 #define lodge_end(span) ((span).end())
 #define lodge_get(iterator) (*(iterator))
@@ -111,6 +113,7 @@
             lodge_extent extent_[1];                   \
             Item *item_;                               \
             char (*tags_)[tags];                       \
+            struct Name *span_;                        \
             Iterator *iterator_;                       \
         };                                             \
     }
@@ -132,7 +135,7 @@
 #define lodge_back(span) \
     LODGE_READ_(span, lodge_extent_last_((span).extent_, LODGE_ITEM_SIZE_(span), LODGE_HERE))
 #define lodge_subspan(span, first, count)                                             \
-    ((__typeof__(span)){                                                              \
+    ((__typeof__(*(span).span_)){                                                     \
         .extent_ = {lodge_extent_slice_((span).extent_, (lodge_bounds){first, count}, \
                                         LODGE_ITEM_SIZE_(span), LODGE_HERE)}})
 #define lodge_begin(span) \
