@@ -117,12 +117,12 @@
 /* `Name_convert_` copies between a run of rows and records, where the stream says. */
 #define LODGE_SOA_CONVERTER_(Name, FIELDS)                                                      \
     LODGE_IN_HEADER_ lodge_status Name##_convert_(const void *soa, lodge_soa_conversion_ what,  \
-                                                  lodge_stream stream) {                        \
+                                                  lodge_stream stream_) {                       \
         const Name##_host_reference *view = (const Name##_host_reference *)soa;                 \
         const lodge_soa_column_ columns[] = {LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_LIST_, Name)}; \
         return lodge_blame(#Name,                                                               \
                            lodge_soa_convert_(what, sizeof(Name##_row), view->extent_, columns, \
-                                              sizeof columns / sizeof *columns, stream));       \
+                                              sizeof columns / sizeof *columns, stream_));      \
     }
 #define LODGE_SOA_LIST_(Name, Type, name, dimensions, shape) \
     LODGE_SOA_PLACE_(Name, Type, name, dimensions, shape),

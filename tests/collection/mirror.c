@@ -129,6 +129,65 @@ static lodge_status patch_if_pinned(void *context, const lodge_patch *patch, voi
     return patch->host_is_pinned ? lodge_ok() : lodge_fail(LODGE_ERROR_DEVICE, "pageable");
 }
 
+static bool is_capture_on;
+
+static bool captures_default_stream_if_on(void *context, void *stream) {
+    return is_capture_on && captures_default_stream(context, stream);
+}
+
+Test(mirror, a_reader_that_is_being_captured_holds_up_syncs_and_resizes) {
+    const lodge_stream inner = open_simulated(),
+                       stream = open_users_device(inner, captures_default_stream_if_on);
+    const lodge_stream reader = lodge_default_stream(stream.backend);
+    Tables_sealed tables;
+    Tables_mirror mirror;
+    Reals_device_value state;
+    assert_ok(make_tables(&tables, 10, NULL));
+    assert_ok(lodge_mirror(&mirror, tables, stream));
+    assert_ok(lodge_create_state(Reals, &state, stream, 4));
+    assert_ok(lodge_add_reader(mirror, reader));
+    assert_ok(lodge_add_reader(state, reader));
+    is_capture_on = true;
+    assert_fails(LODGE_ERROR_CAPTURE, "Tables: cannot sync while", lodge_sync(mirror, tables));
+    assert_fails(LODGE_ERROR_CAPTURE, "Reals: cannot resize while", lodge_resize(state, 8));
+    assert_fails(LODGE_ERROR_CAPTURE, "cannot remove a reader", lodge_remove_reader(state, reader));
+    is_capture_on = false;
+    assert_fails(LODGE_ERROR_ARGUMENT, "not one of its readers", lodge_remove_reader(state, inner));
+    assert_ok(lodge_sync(mirror, tables));
+    cr_assert_eq(lodge_size(state), 4);
+    lodge_free(&state);
+    lodge_free(&mirror);
+    lodge_free(&tables);
+    close_device(stream);
+    close_device(inner);
+}
+
+Test(mirror, freed_owners_and_host_streams_are_refused) {
+    const lodge_stream stream = open_simulated(), host = lodge_default_stream(lodge_host_backend());
+    const lodge_foreign_block nowhere = {0};
+    Tables_sealed tables;
+    Tables_mirror mirror;
+    Reals_device_value state;
+    Reals_host_span span;
+    lodge_member *adopted;
+    assert_ok(make_tables(&tables, 10, NULL));
+    assert_ok(lodge_mirror(&mirror, tables, stream));
+    assert_fails(LODGE_ERROR_ARGUMENT, "not a device", lodge_create_state(Reals, &state, host, 4));
+    assert_fails(LODGE_ERROR_ARGUMENT, "not a device",
+                 lodge_store_adopt_mirror(&adopted, lodge_untyped(tables), nowhere, host));
+    assert_fails(LODGE_ERROR_ARGUMENT, "128-byte boundary",
+                 lodge_store_adopt_mirror(&adopted, lodge_untyped(tables), nowhere, stream));
+    lodge_free(&tables);
+    assert_fails(LODGE_ERROR_ARGUMENT, "cannot mirror",
+                 lodge_store_adopt_mirror(&adopted, lodge_untyped(tables), nowhere, stream));
+    assert_fails(LODGE_ERROR_ARGUMENT, "cannot edit",
+                 lodge_edit(&span, tables.reals, lodge_range(Reals, 0, 1)));
+    assert_fails(LODGE_ERROR_ARGUMENT, "cannot sync from", lodge_sync(mirror, tables));
+    lodge_free(&mirror);
+    assert_fails(LODGE_ERROR_ARGUMENT, "cannot sync:", lodge_sync(mirror, tables));
+    close_device(stream);
+}
+
 Test(mirror, a_backends_optional_operations_are_heeded) {
     const lodge_stream inner = open_simulated();
     lodge_backend_definition definition = *lodge_backend_describe(inner.backend);

@@ -11,7 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from toolchain import CLANG, CLANGXX, GCC, GXX, NVCC, add_test, main, run
+from toolchain import CLANG, CLANGXX, GCC, GXX, NVCC, SETTINGS, add_test, main, run
 
 HERE = Path(__file__).parent
 # The reason must come this early in the message. GCC may go on to print the whole expression.
@@ -43,6 +43,7 @@ def cases_for(compiler):
         name
         for name in CASES.sections()
         if compiler.language in CASES[name]["only"].split()
+        and CASES[name]["needs"] in SETTINGS["targets"].split(";")
         and (compiler is NVCC or CASES[name]["where"] != "kernel")
     ]
 

@@ -1,7 +1,7 @@
 # The library's own sources are compiled in, so that the linker can reroute their allocations.
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/arena/src/*.c
      ${PROJECT_SOURCE_DIR}/arena/src/no_cuda/*.c ${PROJECT_SOURCE_DIR}/collection/src/*.c)
-lodge_add_test(faults SOURCES faults.c injection.c ${sources}
+lodge_add_test(faults SOURCES faults.c injection.c plugins.c ${sources}
                DEFINES LODGE_VERSION_TEXT="${PROJECT_VERSION}" LODGE_WITH_JEMALLOC=0
                        LODGE_STAGING_THRESHOLD=9000000)
 foreach(function malloc calloc realloc aligned_alloc free pthread_create)
@@ -9,3 +9,19 @@ foreach(function malloc calloc realloc aligned_alloc free pthread_create)
 endforeach()
 # Otherwise a sanitized build loads the shared library too, and ASan finds each global twice.
 target_link_options(test_faults PRIVATE LINKER:--as-needed)
+
+if(TARGET lodge::image)
+  target_sources(test_faults PRIVATE image.c)
+  target_include_directories(test_faults SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+endif()
+foreach(plugin dlpack fill image soa)
+  if(TARGET lodge::${plugin})
+    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugins/${plugin}/src/*.c)
+    list(FILTER sources EXCLUDE REGEX "vector_checksum")
+    target_sources(test_faults PRIVATE ${sources})
+    # Their kernels are left out, like the core's CUDA backend.
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS
+                                "-ULODGE_HAS_CUDA;-DLODGE_HAS_CUDA=0")
+    target_link_libraries(test_faults PRIVATE lodge::${plugin})
+  endif()
+endforeach()

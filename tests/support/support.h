@@ -50,6 +50,21 @@ static inline lodge_stream open_simulated(void) {
     return stream_on_new(device);
 }
 
+/* A user's own device, made of a simulated one's operations. Close it before `inner`. */
+static inline lodge_stream open_users_device(lodge_stream inner,
+                                             bool (*is_capturing)(void *context, void *stream)) {
+    static lodge_backend_operations operations;
+    lodge_backend_definition definition = *lodge_backend_describe(inner.backend);
+    operations = *definition.operations;
+    operations.close = NULL;
+    operations.is_capturing = is_capturing;
+    definition.operations = &operations;
+    definition.name = "abacus";
+    lodge_backend *device;
+    assert_ok(lodge_backend_open(&device, definition));
+    return stream_on_new(device);
+}
+
 /* Also asserts that the device's work succeeded, and that nothing is still allocated on it. */
 static inline void close_device(lodge_stream stream) {
     assert_ok(lodge_stream_wait(stream));

@@ -79,6 +79,10 @@ Test(fill, stripes_that_do_not_fit_a_block_are_refused) {
                  lodge_fill_striped(integers, on_host(), (lodge_stripes){32, 1, 48}));
     assert_fails(LODGE_ERROR_ARGUMENT, "at least 1",
                  lodge_fill_striped(integers, on_host(), (lodge_stripes){0, 1, 48}));
+    assert_fails(LODGE_ERROR_ARGUMENT, "at least 1",
+                 lodge_fill_striped(integers, on_host(), (lodge_stripes){16, 0, 48}));
+    assert_fails(LODGE_ERROR_ARGUMENT, "at least 1",
+                 lodge_fill_striped(integers, on_host(), (lodge_stripes){16, 1, 0}));
     cr_assert_eq(lodge_back(lodge_all(integers)), 0);
     lodge_free(&integers);
 }
@@ -100,4 +104,23 @@ Test(fill, a_stream_in_the_wrong_place_is_refused) {
     assert_fails(LODGE_ERROR_ARGUMENT, "empty or freed", lodge_fill(state, stream, 1));
     close_device(other);
     close_device(stream);
+}
+
+Test(fill, a_users_own_device_gets_only_the_fills_that_need_no_kernel) {
+    const lodge_stream inner = open_simulated(), stream = open_users_device(inner, NULL);
+    Integers_device_value state;
+    int last;
+    assert_ok(lodge_create_state(Integers, &state, stream, 4));
+    assert_ok(lodge_fill(state, stream, -1));
+    assert_fails(LODGE_ERROR_UNAVAILABLE, "no kernels for abacus", lodge_fill(state, stream, 1));
+    assert_fails(LODGE_ERROR_UNAVAILABLE, "no kernels for abacus",
+                 lodge_fill_sequence(state, stream, 0, 1));
+    assert_ok(lodge_download_items(&last, state, lodge_range(Integers, 3, 1)));
+    cr_assert_eq(last, -1);
+    assert_ok(lodge_resize(state, 0));
+    assert_ok(lodge_fill_sequence(state, stream, 0, 1));
+    lodge_free(&state);
+    assert_fails(LODGE_ERROR_ARGUMENT, "empty or freed", lodge_fill_sequence(state, stream, 0, 1));
+    close_device(stream);
+    close_device(inner);
 }

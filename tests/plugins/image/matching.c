@@ -158,3 +158,12 @@ Test(matching, plain_numbers_are_checked_as_the_ids_that_the_program_declares) {
     assert_fails(LODGE_ERROR_CONTENTS, "links[0]: id 0 exceeds cells (0)",
                  open_as(declared, stored, 0));
 }
+
+Test(matching, only_two_unsigned_bounds_stand_for_a_range) {
+    const lodge_field range = LEAF(RANGE, "", 8), wide = LEAF(UNSIGNED, "uint64_t", 8);
+    assert_differ("data", NODE(RECORD, "Pair", 8, at(0, "first", F32), at(4, "count", F32)), range);
+    assert_differ("data", NODE(RECORD, "Pair", 8, at(0, "first", U32), at(4, "count", F32)), range);
+    assert_differ("data", NODE(RECORD, "Pair", 8, at(0, "first", U32), at(4, "last", U32)), range);
+    assert_differ("data", NODE(RECORD, "Half", 8, at(0, "first", U32)), range);
+    assert_differ("data", NODE(RECORD, "Whole", 8, at(0, "first", wide)), range);
+}

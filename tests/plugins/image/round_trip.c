@@ -233,3 +233,27 @@ Test(round_trip, a_nested_group_or_one_collection_is_saved_alone) {
     lodge_free(&offsets);
     lodge_free(&tables);
 }
+
+Test(round_trip, saving_and_writing_refuse_what_they_cannot_use) {
+    Sample_sealed sample;
+    char path[5000] = "";
+    assert_ok(make_sample(&sample, 1));
+    assert_fails(LODGE_ERROR_ARGUMENT, "the path is empty", lodge_save(NULL, sample, NULL));
+    assert_fails(LODGE_ERROR_ARGUMENT, "the path is empty", lodge_save("", sample, NULL));
+    assert_fails(LODGE_ERROR_SYSTEM, "name too long",
+                 lodge_save(memset(path, 'x', 300), sample, NULL));
+    assert_fails(LODGE_ERROR_LIMIT, "its path is past the limit",
+                 lodge_save(memset(path, 'x', 4999), sample, NULL));
+    assert_fails(LODGE_ERROR_ARGUMENT, "bytes, not 0",
+                 lodge_image_write(NULL, SIZE_MAX, lodge_untyped(sample), NULL));
+    const lodge_member *root = lodge_untyped(sample);
+    size_t size = 1, scalar = 0;
+    while (!root[scalar].entry->is_scalar)
+        ++scalar;
+    assert_fails(LODGE_ERROR_ARGUMENT, "a scalar without its group",
+                 lodge_image_measure(&size, root + scalar));
+    assert_fails(LODGE_ERROR_ARGUMENT, "a column without its group",
+                 lodge_image_measure(&size, lodge_untyped(sample.tracks.material)));
+    cr_assert_eq(size, 0);
+    lodge_free(&sample);
+}

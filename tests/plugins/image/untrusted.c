@@ -100,16 +100,21 @@ Test(untrusted, each_header_field_has_its_own_refusal) {
     assert_refused(memcpy(header->magic, "\x89HDF\r\n\x1a\n", 8), FORMAT, "not a Lodge image");
     assert_refused(header->byte_order = 0x04030201, FORMAT, "foreign byte order");
     assert_refused(header->version = 2, FORMAT, "newer version: it has format 2");
+    assert_refused(header->version = 0, FORMAT, "no valid byte order and version");
     assert_refused(header->node_count = LODGE_MAX_FIELDS + 1, LIMIT, "fields is past the limit");
     assert_refused(header->text_bytes = UINT64_MAX, LIMIT, "bytes of names is past the limit");
     assert_refused(header->payload_bytes = UINT64_MAX - 127, LIMIT, "payload is past the limit");
     assert_refused(header->payload_offset += 128, FORMAT, "sizes in its header disagree");
     assert_refused(header->node_count = 0, FORMAT, "sizes in its header disagree");
+    assert_refused(header->text_bytes = 0, FORMAT, "sizes in its header disagree");
     assert_refused(header->payload_bytes += 128, FORMAT, "truncated");
 }
 
 Test(untrusted, a_directory_that_lies_is_refused) {
     assert_refused(node("reals")->kind = 12, FORMAT, "no known kind");
+    assert_refused(node("reals")->reserved = 1, FORMAT, "no known kind");
+    assert_refused(image.data[text_offset(header)] = 'x', FORMAT, "not terminated");
+    assert_refused(node("reals")->label = UINT32_MAX, FORMAT, "a name lies outside");
     assert_refused(node("reals")->name = UINT32_MAX, FORMAT, "a name lies outside");
     assert_refused(node("tables")->field_count = UINT32_MAX, FORMAT, "too few fields");
     assert_refused(node("tracks")->field_count = 1, FORMAT, "belong to nothing");
@@ -184,6 +189,8 @@ Test(untrusted, what_is_not_a_file_is_refused_without_waiting) {
                  try_file("absent\x1b"));
     assert_fails(LODGE_ERROR_ARGUMENT, "the path is empty", try_file(NULL));
     assert_fails(LODGE_ERROR_ARGUMENT, "128-byte", try_bytes(image.data + 8, image.size - 8, NULL));
+    assert_fails(LODGE_ERROR_ARGUMENT, "the path is empty", try_file(""));
+    assert_fails(LODGE_ERROR_ARGUMENT, "128-byte", try_bytes(NULL, image.size, NULL));
     char long_path[5000] = "";
     assert_fails(LODGE_ERROR_SYSTEM, "name too long", try_file(memset(long_path, 'x', 4999)));
 }

@@ -10,6 +10,9 @@ include_directories(${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/docs/examp
 lodge_add_program(test_mpi_share SOURCES share.c USES lodge::mpi)
 lodge_add_mpi_test(mpi_share " 0 failed" 4 test_mpi_share)
 
+lodge_add_program(test_mpi_faults SOURCES faults.c USES lodge::mpi)
+lodge_add_mpi_test(mpi_faults " 0 failed" 2 test_mpi_faults)
+
 lodge_add_program(test_mpi_mirror SOURCES mirror.c stand_in_gpus.c USES lodge::mpi)
 lodge_add_mpi_test(mpi_mirror " 0 failed" 4 test_mpi_mirror)
 if(LODGE_WITH_CUDA)

@@ -156,6 +156,45 @@ Test(soa_owners, a_failed_push_gives_null_and_changes_nothing) {
     lodge_free(&tracks);
 }
 
+Test(soa_owners, a_matrix_edit_outside_the_matrix_or_its_rows_is_refused) {
+    Event_sealed event = seal_event(3);
+    Tracks_jacobian_plane_host_span span;
+    const Tracks_range rows = lodge_ids(event.tracks);
+    assert_fails(LODGE_ERROR_ARGUMENT, "(2, 0) is out of bounds (2 by 3)",
+                 lodge_matrix_edit(&span, event.tracks.jacobian, rows, 2, 0));
+    assert_fails(LODGE_ERROR_ARGUMENT, "(0, 3) is out of bounds (2 by 3)",
+                 lodge_matrix_edit(&span, event.tracks.jacobian, rows, 0, 3));
+    assert_fails(LODGE_ERROR_ARGUMENT, "2..4",
+                 lodge_matrix_edit(&span, event.tracks.jacobian, lodge_range(Tracks, 2, 2), 0, 0));
+    lodge_free(&event);
+    assert_fails(LODGE_ERROR_ARGUMENT, "empty or freed",
+                 lodge_matrix_edit(&span, event.tracks.jacobian, rows, 0, 0));
+}
+
+Test(soa_owners, a_conversion_needs_a_stream_with_kernels_and_rows_that_exist) {
+    const lodge_stream inner = open_simulated(), users = open_users_device(inner, NULL);
+    const lodge_stream host = lodge_default_stream(lodge_host_backend()), none = {0};
+    const Tracks_range rows = lodge_range(Tracks, 0, 2);
+    Tracks_device_value tracks;
+    TrackRecords_device_value records;
+    assert_ok(lodge_create_state(Tracks, &tracks, inner, (Tracks_sizes){.every = 2}));
+    assert_ok(lodge_create_state(TrackRecords, &records, inner, 2));
+    assert_fails(LODGE_ERROR_UNAVAILABLE, "no kernels for abacus",
+                 lodge_soa_from_records(Tracks, tracks, rows, records, users));
+    assert_fails(LODGE_ERROR_ARGUMENT, "device memory needs a device's stream",
+                 lodge_soa_from_records(Tracks, tracks, rows, records, host));
+    assert_fails(LODGE_ERROR_ARGUMENT, "device memory needs a device's stream",
+                 lodge_soa_from_records(Tracks, tracks, rows, records, none));
+    assert_fails(LODGE_ERROR_ARGUMENT, "range 3..5 exceeds its size (2)",
+                 lodge_soa_from_records(Tracks, tracks, lodge_range(Tracks, 3, 2), records, inner));
+    lodge_free(&records);
+    assert_fails(LODGE_ERROR_ARGUMENT, "the records' owner is freed",
+                 lodge_soa_from_records(Tracks, tracks, rows, records, inner));
+    lodge_free(&tracks);
+    close_device(users);
+    close_device(inner);
+}
+
 /* More fields than one job of a conversion holds, a matrix of one element, and wide ids. */
 #define FOUR(X, stem) X(int, stem##a) X(int, stem##b) X(int, stem##c) X(int, stem##d)
 #define SIXTEEN(X, stem) FOUR(X, stem##a) FOUR(X, stem##b) FOUR(X, stem##c) FOUR(X, stem##d)
