@@ -89,7 +89,8 @@ function(lodge_add_script_test name script)
     add_test(NAME ${name} COMMAND sh -c "echo needs Python 3.10; exit 77")
   endif()
   set(environment PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support LODGE_BUILD=${PROJECT_BINARY_DIR})
-  set_tests_properties(${name} PROPERTIES LABELS toolchain SKIP_RETURN_CODE 77 TIMEOUT 900
+  # The cost makes these, the longest, start first.
+  set_tests_properties(${name} PROPERTIES LABELS toolchain SKIP_RETURN_CODE 77 TIMEOUT 900 COST 100
                                           ENVIRONMENT "${environment}")
 endfunction()
 

@@ -36,7 +36,7 @@
 /* Points `*span` at the caller's items, and returns a lodge_refusal: a refused span is unchanged.
  */
 #define lodge_span_over(span, items, count)                                           \
-    (LODGE_REQUIRE_(LODGE_SAME_TYPE_((items) + 0, (span)->item_),                     \
+    (LODGE_REQUIRE_(LODGE_SAME_TYPE_(&*(items), (span)->item_),                       \
                     "an ldg span needs a pointer to const elements of its own type"), \
      lodge_extent_over_((span)->extent_, items, count, LODGE_ITEM_SIZE_(*(span))))
 

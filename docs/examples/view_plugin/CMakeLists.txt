@@ -10,5 +10,5 @@ add_test(NAME example_view_plugin_ptx
          COMMAND ${CMAKE_CUDA_COMPILER} -std=c++17 -ptx -I${LODGE_INCLUDE_DIR} -o /dev/stdout
                  ${CMAKE_CURRENT_SOURCE_DIR}/calibrate.cu)
 set_tests_properties(example_view_plugin_ptx PROPERTIES LABELS toolchain
-                     PASS_REGULAR_EXPRESSION "ld\\.global\\.cs\\.v4\\.[ub]32.*ld\\.global\\.nc\\.[fb]32"
-                     FAIL_REGULAR_EXPRESSION "ld\\.global\\.nc\\.v4")
+                     PASS_REGULAR_EXPRESSION "ld\\.global\\.cs\\.v2\\.[ub]64.*ld\\.global\\.nc\\.[fb]32"
+                     FAIL_REGULAR_EXPRESSION "ld\\.global\\.nc\\.v[24]")
