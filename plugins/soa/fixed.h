@@ -41,9 +41,9 @@
 #define lodge_fixed_view(Name, view, block)                                                    \
     (LODGE_REQUIRE_(LODGE_RELATIVES_(*(view), *(Name##_soa_ *)0) && !LODGE_IS_OWNER_(*(view)), \
                     "this is not a view of the columns that " #Name " holds"),                 \
-     LODGE_REQUIRE_(LODGE_SAME_TYPE_((block) + 0, (Name *)0)                                   \
+     LODGE_REQUIRE_(LODGE_SAME_TYPE_(&*(block), (Name *)0)                                     \
                         ? !LODGE_FIXED_IS_LDG_(view)                                           \
-                        : LODGE_SAME_TYPE_((block) + 0, (const Name *)0) &&                    \
+                        : LODGE_SAME_TYPE_(&*(block), (const Name *)0) &&                      \
                               lodge_has_tag(*(view), LODGE_CONST_REFERENCE),                   \
                     "this needs a pointer to a " #Name ", const if the view is const"),        \
      Name##_over_(view, block, LODGE_FIXED_IS_LDG_(view)))

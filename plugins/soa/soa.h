@@ -122,17 +122,20 @@
 #define lodge_soa_to_records(Name, records, soa, range, stream) \
     (LODGE_SOA_WRITES_(records), LODGE_SOA_CONVERT_(Name, soa, range, records, true, stream))
 
-#define LODGE_SOA_CONVERT_(Name, soa, range, records, to_records, stream)                  \
-    (LODGE_SOA_IS_(Name, soa), LODGE_TAKES_RANGE_(soa, range),                             \
-     LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(records).item_, *(Name##_row *)0),                  \
-                    "these are not records of " #Name),                                    \
-     LODGE_REQUIRE_(lodge_has_tag(records, lodge_tags(soa) & (LODGE_HOST | LODGE_DEVICE)), \
-                    "both layouts must lie in one space"),                                 \
-     Name##_convert_(LODGE_SOA_UNTAGGED_(Name, soa),                                       \
-                     LODGE_MAKE_(lodge_soa_conversion_, (records).extent_,                 \
-                                 LODGE_BOUNDS_OF_(range), to_records,                      \
-                                 lodge_has_tag(soa, LODGE_DEVICE)),                        \
-                     stream))
+/* The range is evaluated first, because it is often a `lodge_extend` that moves the columns. */
+#define LODGE_SOA_CONVERT_(Name, soa, range, records, to_records, stream)                   \
+    (LODGE_SOA_IS_(Name, soa), LODGE_TAKES_RANGE_(soa, range),                              \
+     LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(records).item_, *(Name##_row *)0),                   \
+                    "these are not records of " #Name),                                     \
+     LODGE_REQUIRE_(lodge_has_tag(records, lodge_tags(soa) & (LODGE_HOST | LODGE_DEVICE)),  \
+                    "both layouts must lie in one space"),                                  \
+     __extension__({                                                                        \
+         const lodge_bounds lodge_rows_ = LODGE_BOUNDS_OF_(range);                          \
+         Name##_convert_(LODGE_SOA_UNTAGGED_(Name, soa),                                    \
+                         LODGE_MAKE_(lodge_soa_conversion_, (records).extent_, lodge_rows_, \
+                                     to_records, lodge_has_tag(soa, LODGE_DEVICE)),         \
+                         stream);                                                           \
+     }))
 
 #define LODGE_SOA_IS_(Name, soa) \
     LODGE_REQUIRE_(LODGE_RELATIVES_(soa, *(Name##_sealed *)0), "this is not a " #Name)
