@@ -31,6 +31,8 @@ extern "C" int __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t 
 extern "C" {
 __device__ double fma(double, double, double);
 __device__ float fmaf(float, float, float);
+__device__ double fmax(double, double);
+__device__ double fmin(double, double);
 __device__ int printf(const char *, ...);
 __device__ void *memcpy(void *, const void *, size_t);
 __device__ void *memset(void *, int, size_t);
