@@ -53,6 +53,7 @@ enum {
 #define LODGE_REQUIRE_(condition, message) __extension__({ static_assert(condition, message); })
 
 /* LODGE_SAME_TYPE_   whether two expressions have one type, qualifiers aside
+ * LODGE_LET_         declares a local copy; nvcc crashes on some macros inside `__typeof__`
  * LODGE_MAKE_        a `Type` from its members
  * LODGE_TEMPORARY_   the address of a copy of a value, good until the statement ends
  * LODGE_RESULT_      a `Type` filled by `function(&result, ...)`, which returns that address */
@@ -79,6 +80,7 @@ template <class T> LODGE_HOST_DEVICE box<T> boxed(T *, typename box<T>::type val
 } // namespace lodge::detail
 
 #define LODGE_SAME_TYPE_(left, right) decltype(::lodge::detail::same_type(left, right))::value
+#define LODGE_LET_ const auto
 #define LODGE_MAKE_(Type, ...) ::lodge::detail::made((Type *)nullptr, {__VA_ARGS__})
 #define LODGE_TEMPORARY_(Type, ...) ::lodge::detail::boxed((Type *)nullptr, __VA_ARGS__).address()
 #define LODGE_RESULT_(Type, function, ...) \
@@ -86,6 +88,7 @@ template <class T> LODGE_HOST_DEVICE box<T> boxed(T *, typename box<T>::type val
 #else
 #define LODGE_SAME_TYPE_(left, right) \
     __builtin_types_compatible_p(__typeof__(left), __typeof__(right))
+#define LODGE_LET_ const __auto_type
 #define LODGE_MAKE_(Type, ...) ((Type){__VA_ARGS__})
 #define LODGE_TEMPORARY_(Type, ...) ((Type[1]){__VA_ARGS__})
 /* The statement expression lets the caller ignore the result without a warning. */

@@ -118,6 +118,14 @@ LODGE_INLINE_ void lodge_extent_check_bounds_(const lodge_extent *extent, size_t
     ((void)(extent), (void)(first), (void)(count), (void)(site))
 #endif
 
+/* Checks an extent on its way into the library, which could not name the caller. It may be null. */
+LODGE_INLINE_ const lodge_extent *lodge_extent_checked_(const lodge_extent *extent,
+                                                        lodge_site site) {
+    if (extent)
+        lodge_extent_check_if_reachable_(extent, site);
+    return extent;
+}
+
 /* C leaves even `NULL + 0` undefined, and an empty span may be null. Compilers drop the test. */
 LODGE_INLINE_ void *lodge_offset_(void *data, size_t bytes) {
 #ifndef __cplusplus
@@ -135,7 +143,8 @@ LODGE_INLINE_ void *lodge_extent_item_(const lodge_extent *extent, size_t index,
 
 LODGE_INLINE_ void *lodge_extent_last_(const lodge_extent *extent, size_t item_size,
                                        lodge_site site) {
-    return lodge_extent_item_(extent, extent->size ? extent->size - 1 : 0, item_size, site);
+    lodge_extent_check_index_(extent, 0, site); /* `size - 1` would be reported as a null id */
+    return (char *)extent->data + (extent->size - 1) * item_size;
 }
 
 LODGE_INLINE_ void *lodge_extent_begin_(const lodge_extent *extent, lodge_site site) {

@@ -78,7 +78,8 @@ template <class T, class Access, class Brand = void> struct span {
     LODGE_READER(reference front(lodge_site caller = LODGE_CALLER),
                  return Access::load(item({0, caller}));)
     LODGE_READER(reference back(lodge_site caller = LODGE_CALLER),
-                 return Access::load(item({size() - 1, caller}));)
+                 return Access::load(static_cast<T *>(lodge_extent_last_(extent_, sizeof(T),
+                                                                         caller)));)
     LODGE_READER(T *address_(located<size_t> index), return item(index);)
 
 private:

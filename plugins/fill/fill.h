@@ -50,13 +50,6 @@ typedef struct lodge_stripes {
     LODGE_WITH_COMPONENT_(                      \
         target, LODGE_FILL_NUMBERS_(stream, 0, 1, LODGE_TEMPORARY_(lodge_stripes, __VA_ARGS__)))
 
-/* A local copy that spells its expression once; nvcc crashes on some macros inside `__typeof__`. */
-#ifdef __cplusplus
-#define LODGE_LET_ const auto
-#else
-#define LODGE_LET_ const __auto_type
-#endif
-
 /* Runs statements that end in a status, with `lodge_target_` and its type `lodge_item_` in scope.
  */
 #define LODGE_WITH_TARGET_(target, ...)                                                  \
@@ -81,9 +74,10 @@ typedef struct lodge_stripes {
                         LODGE_TEMPORARY_(lodge_component_, step), stripes)
 
 /* Of all views and spans, only a matrix column is larger than an extent. */
-#define LODGE_FILL_TARGET_                                                      \
-    LODGE_MAKE_(lodge_fill_target_, lodge_target_.extent_, sizeof(lodge_item_), \
-                lodge_tags(lodge_target_), sizeof lodge_target_ == sizeof(lodge_column_extent))
+#define LODGE_FILL_TARGET_                                                                    \
+    LODGE_MAKE_(lodge_fill_target_, lodge_extent_checked_(lodge_target_.extent_, LODGE_HERE), \
+                sizeof(lodge_item_), lodge_tags(lodge_target_),                               \
+                sizeof lodge_target_ == sizeof(lodge_column_extent))
 
 typedef struct lodge_fill_target_ {
     const lodge_extent *extent; /* the start of a lodge_member if the tags are an owner's */

@@ -123,18 +123,20 @@
     (LODGE_SOA_WRITES_(records), LODGE_SOA_CONVERT_(Name, soa, range, records, true, stream))
 
 /* The range is evaluated first, because it is often a `lodge_extend` that moves the columns. */
-#define LODGE_SOA_CONVERT_(Name, soa, range, records, to_records, stream)                   \
-    (LODGE_SOA_IS_(Name, soa), LODGE_TAKES_RANGE_(soa, range),                              \
-     LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(records).item_, *(Name##_row *)0),                   \
-                    "these are not records of " #Name),                                     \
-     LODGE_REQUIRE_(lodge_has_tag(records, lodge_tags(soa) & (LODGE_HOST | LODGE_DEVICE)),  \
-                    "both layouts must lie in one space"),                                  \
-     __extension__({                                                                        \
-         const lodge_bounds lodge_rows_ = LODGE_BOUNDS_OF_(range);                          \
-         Name##_convert_(LODGE_SOA_UNTAGGED_(Name, soa),                                    \
-                         LODGE_MAKE_(lodge_soa_conversion_, (records).extent_, lodge_rows_, \
-                                     to_records, lodge_has_tag(soa, LODGE_DEVICE)),         \
-                         stream);                                                           \
+#define LODGE_SOA_CONVERT_(Name, soa, range, records, to_records, stream)                       \
+    (LODGE_SOA_IS_(Name, soa), LODGE_TAKES_RANGE_(soa, range),                                  \
+     LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(records).item_, *(Name##_row *)0),                       \
+                    "these are not records of " #Name),                                         \
+     LODGE_REQUIRE_(lodge_has_tag(records, lodge_tags(soa) & (LODGE_HOST | LODGE_DEVICE)),      \
+                    "both layouts must lie in one space"),                                      \
+     __extension__({                                                                            \
+         const lodge_bounds lodge_rows_ = LODGE_BOUNDS_OF_(range);                              \
+         Name##_convert_(                                                                       \
+             lodge_extent_checked_((lodge_extent *)LODGE_SOA_UNTAGGED_(Name, soa), LODGE_HERE), \
+             LODGE_MAKE_(lodge_soa_conversion_,                                                 \
+                         lodge_extent_checked_((records).extent_, LODGE_HERE), lodge_rows_,     \
+                         to_records, lodge_has_tag(soa, LODGE_DEVICE)),                         \
+             stream);                                                                           \
      }))
 
 #define LODGE_SOA_IS_(Name, soa) \

@@ -1,42 +1,7 @@
 /* What a checked build says, on the host and on the simulated device, as it stops a program. */
+#include "support/stops.h"
 #include "support/support.h"
 #include "support/tables.h"
-
-#include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-static int messages[2];
-
-static bool is_the_child(void) {
-    cr_assert_eq(pipe(messages), 0);
-    if (fork() != 0)
-        return false;
-    (void)signal(SIGABRT, SIG_DFL);
-    return dup2(messages[1], STDERR_FILENO) >= 0;
-}
-
-static void assert_child_said(const char *text, int line) {
-    char said[512] = "", expected[512];
-    int status;
-    close(messages[1]);
-    cr_assert(wait(&status) > 0 && read(messages[0], said, sizeof said - 1) >= 0);
-    close(messages[0]);
-    (void)snprintf(expected, sizeof expected, "%s:%d: lodge: %s\n", __FILE__, line, text);
-    cr_assert_str_eq(said, expected);
-    cr_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
-}
-
-/* Makes the mistake in a child process. It must be reported as on `line`. */
-#define assert_stops_at(line, mistake, text) \
-    do {                                     \
-        if (is_the_child()) {                \
-            (void)(mistake);                 \
-            _exit(0);                        \
-        }                                    \
-        assert_child_said(text, line);       \
-    } while (0)
-#define assert_stops(mistake, text) assert_stops_at(__LINE__, mistake, text)
 
 static const Reals_id first = {0};
 #define USED_AFTER "reals: view used after its "

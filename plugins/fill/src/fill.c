@@ -33,7 +33,6 @@ static lodge_status locate(region *to, lodge_fill_target_ target, lodge_stream s
     if (owner && is_on_device(stream) &&
         lodge_store_describe(owner).stream.backend != stream.backend)
         return refuse(target, "the stream is on another device");
-    lodge_extent_check_if_reachable_(target.extent, LODGE_HERE);
 
     lodge_column_extent column = {*target.extent, 0, 1};
     if (owner)

@@ -53,8 +53,6 @@ static lodge_status check_sizes(lodge_soa_conversion_ what, const lodge_extent *
     const lodge_bounds rows = what.rows;
     if (!what.records)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "cannot convert: the records' owner is freed");
-    lodge_extent_check_if_reachable_(what.records, LODGE_HERE);
-    lodge_extent_check_if_reachable_(soa, LODGE_HERE);
     if (rows.first > soa->size || rows.count > soa->size - rows.first)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "range %zu..%zu exceeds its size (%zu)", rows.first,
                           rows.first + rows.count, soa->size);

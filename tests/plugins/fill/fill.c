@@ -1,4 +1,5 @@
 #include "cases.h"
+#include "support/stops.h"
 
 LODGE_COLLECTION(Colours, float4);
 
@@ -124,3 +125,14 @@ Test(fill, a_users_own_device_gets_only_the_fills_that_need_no_kernel) {
     close_device(stream);
     close_device(inner);
 }
+
+#if LODGE_CHECKED
+Test(fill, a_checked_build_stops_at_the_line_that_fills_a_freed_view) {
+    Integers_host_value numbers;
+    assert_ok(lodge_create(Integers, &numbers, NULL));
+    assert_ok(lodge_resize(numbers, 3));
+    const Integers_host_reference view = lodge_reference(numbers);
+    lodge_free(&numbers);
+    assert_stops(lodge_fill(view, on_host(), 1), "Integers: view used after its owner was freed");
+}
+#endif

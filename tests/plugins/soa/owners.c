@@ -1,8 +1,6 @@
 /* A structure of arrays through an owner's life: the core's handling of planes. */
 #include "tracks.h"
 
-#include <signal.h>
-
 Test(soa_owners, rows_survive_growth_sealing_and_reopening) {
     Event_sealed sealed = seal_event(1000);
     assert_tracks(lodge_view(sealed.tracks), 1000, 1000);
@@ -218,13 +216,3 @@ Test(soa_owners, sixty_five_fields_convert) {
     cr_assert_eq(last, 6);
     lodge_free(&rows);
 }
-
-#if LODGE_CHECKED
-Test(soa_owners, a_checked_build_stops_at_an_element_outside_the_matrix, .signal = SIGABRT) {
-    lodge_matrix_at(build_event(1).tracks.jacobian, lodge_id(Tracks, 0), 2, 0) = 1;
-}
-
-Test(soa_owners, a_checked_build_stops_at_a_row_past_the_end, .signal = SIGABRT) {
-    lodge_soa_set(Tracks, build_event(1).tracks, lodge_id(Tracks, 1), track_number(0));
-}
-#endif

@@ -1,4 +1,5 @@
 /* Reading, writing and converting. soa.cpp compiles this file as C++ too. */
+#include "support/stops.h"
 #include "tracks.h"
 
 static lodge_stream on_host(void) { return lodge_default_stream(lodge_host_backend()); }
@@ -188,3 +189,28 @@ Test(soa, a_plane_is_edited_and_synced) {
     lodge_free(&event);
     close_device(stream);
 }
+
+#if LODGE_CHECKED
+Test(soa, a_checked_build_names_the_column_and_the_callers_line) {
+    Event_host_value event = build_event(1);
+    const Tracks_host_reference tracks = lodge_reference(event.tracks);
+    const Tracks_id zero = {0}, one = {1};
+    const char *text = "tracks.jacobian: element (2, 0) is out of bounds (2 by 3)";
+    assert_stops(lodge_matrix_at(tracks.jacobian, zero, 2, 0), text);
+    text = "tracks.jacobian: index 1 is out of bounds (size 1)";
+    assert_stops(lodge_matrix_at(tracks.jacobian, one, 0, 0), text);
+#ifdef __cplusplus
+    assert_stops(tracks.jacobian(one, 0, 0), text);
+#endif
+    text = "tracks.flags: index 1 is out of bounds (size 1)";
+    assert_stops(lodge_soa_get(Tracks, tracks, one), text);
+    assert_stops(lodge_soa_set(Tracks, tracks, one, track_number(0)), text);
+
+    Track record;
+    TrackRecords_host_reference records;
+    assert_ok(lodge_adopt(&records, &record, 1));
+    lodge_free(&event);
+    text = "tracks.flags: view used after its owner was freed";
+    assert_stops(lodge_soa_to_records(Tracks, records, tracks, lodge_ids(tracks), on_host()), text);
+}
+#endif
