@@ -133,10 +133,15 @@ lodge_status move_to_new_block(struct lodge_store *store, const struct lodge_sto
     if (status.code == LODGE_OK)
         status =
             fill_block(store, from, moved, block.address, capacities, host ? number_of(host) : 0);
-    if (status.code == LODGE_OK)
+    if (status.code == LODGE_OK) {
         switch_blocks(store, moved, block, bytes, reason);
-    else
+        if (store->tags == STATE) /* which has no spare room */
+            FOR_EACH_COLLECTION (member, store)
+                set_size(member, capacities[number_of(member)]);
+        guard_block(store);
+    } else {
         lodge_memory_release(block, store->stream);
+    }
     free(moved);
     return lodge_blame(name_of(store), status);
 }
@@ -146,7 +151,9 @@ bool is_in_block(const lodge_member *member) {
 }
 
 void guard_block(const struct lodge_store *store) {
-    if (!LODGE_CHECKED || (store->foreign.address && !store->foreign.is_private))
+    /* compute-sanitizer cannot be made to hand someone else's memory back as it was. */
+    const bool may_guard_foreign = store->foreign.is_private && (store->tags & LODGE_HOST);
+    if (!LODGE_CHECKED || (store->foreign.address && !may_guard_foreign))
         return;
     lodge_run *runs = malloc(store->schema->entry_count * sizeof *runs);
     if (!runs)

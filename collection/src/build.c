@@ -76,6 +76,14 @@ lodge_status check_arena_kept(const lodge_member *member) {
     return lodge_ok();
 }
 
+lodge_status check_built(const struct lodge_store *store) {
+    LODGE_TRY(store->builder->status);
+    if (LODGE_CHECKED)
+        FOR_EACH_COLLECTION (member, store)
+            LODGE_TRY(check_arena_kept(member));
+    return lodge_ok();
+}
+
 static lodge_status take_memory(lodge_member *moved, lodge_memory *own) {
     struct builder *builder = moved->store->builder;
     const size_t bytes = moved->stride * moved->entry->planes * moved->entry->item_size;

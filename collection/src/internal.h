@@ -101,7 +101,7 @@ size_t *current_sizes(const struct lodge_store *store);
 void set_size(lodge_member *member, size_t size);
 bool is_in_block(const lodge_member *member);
 lodge_status copy_planes(const lodge_member *to, const lodge_member *from, lodge_stream stream);
-/* Gives `store` a new block that holds the items of `from`, which may be itself. */
+/* Gives `store` a new, guarded block that holds the items of `from`, which may be itself. */
 lodge_status move_to_new_block(struct lodge_store *store, const struct lodge_store *from,
                                const size_t *capacities, lodge_expiry reason);
 void guard_block(const struct lodge_store *store);
@@ -114,6 +114,8 @@ void forget_growth(struct lodge_store *store);
 void stop_building(struct lodge_store *store);
 lodge_status note_failure(struct lodge_store *store, lodge_status status);
 lodge_status check_arena_kept(const lodge_member *member);
+lodge_status
+check_built(const struct lodge_store *store); /* no push failed, and no items were lost */
 lodge_status make_room(lodge_member *member, size_t capacity, bool is_exact);
 void resize_in_place(lodge_member *member, size_t size);
 

@@ -45,11 +45,6 @@ static lodge_status lay_out(lodge_member *member, const struct request *request)
         capacities[number_of(each)] = larger(size_wanted_for(request, each), each->capacity);
     const lodge_status status =
         move_to_new_block(store, store, capacities, LODGE_EXPIRED_BY_RESIZE);
-    if (status.code == LODGE_OK && store->tags == STATE)
-        FOR_EACH_COLLECTION (each, store)
-            set_size(each, capacities[number_of(each)]);
-    if (status.code == LODGE_OK)
-        guard_block(store);
     free(capacities);
     return status;
 }

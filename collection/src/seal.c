@@ -57,10 +57,7 @@ static void turn_into(struct lodge_store *store, unsigned tags) {
 lodge_status lodge_store_seal(lodge_member *root) {
     LODGE_TRY(check_root(root, HOST_VALUE, "seal"));
     struct lodge_store *store = root->store;
-    LODGE_TRY(store->builder->status);
-    if (LODGE_CHECKED)
-        FOR_EACH_COLLECTION (member, store)
-            LODGE_TRY(check_arena_kept(member));
+    LODGE_TRY(check_built(store));
     LODGE_TRY(check_contents(store));
     LODGE_TRY(start_history(store));
 

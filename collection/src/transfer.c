@@ -76,17 +76,12 @@ static lodge_status fill_mirror(struct lodge_store *mirror, struct lodge_store *
 }
 
 static lodge_status fill_state(struct lodge_store *state, const struct lodge_store *value) {
-    LODGE_TRY(value->builder->status);
-    FOR_EACH_COLLECTION (member, value)
-        LODGE_TRY(check_arena_kept(member));
+    LODGE_TRY(check_built(value));
     size_t *sizes = current_sizes(value);
     if (!sizes)
         return out_of_host_memory(name_of(value));
     copy_scalars(state, value);
     lodge_status status = move_to_new_block(state, value, sizes, LODGE_EXPIRED_BY_RESIZE);
-    FOR_EACH_COLLECTION (member, state)
-        set_size(member, member->extent.size);
-    guard_block(state);
     free(sizes);
     lodge_keep_first_failure(&status,
                              lodge_blame(name_of(value), lodge_stream_wait(state->stream)));
