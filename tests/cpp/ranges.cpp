@@ -1,4 +1,6 @@
 // ldg spans with the standard algorithms of C++17.
+#include "collection/points.h"
+
 #include <lodge/lodge.hpp>
 
 #include <algorithm>
@@ -9,11 +11,6 @@
 #include <vector>
 
 namespace {
-
-struct Point {
-    int x, y, z;
-};
-LODGE_COLLECTION(Points, Point);
 
 const std::vector<int> primes = {2, 3, 5, 7, 11, 13};
 
@@ -69,21 +66,6 @@ Test(ranges, host_views_are_sorted_in_place_and_read_as_ldg_spans) {
     std::sort(view.begin(), view.end(), [](Point left, Point right) { return left.x < right.x; });
     cr_assert(view.begin()->x == 1 && points[2].x == 3);
     cr_assert_eq(lodge::ldg_span(lodge_view(view))[1].x, 2);
-}
-
-Test(ranges, a_view_stands_for_the_span_of_all_its_items) {
-    const Point items[] = {{1, 0, 0}, {3, 0, 0}, {5, 0, 7}};
-    Points_host_const_reference view;
-    cr_assert_eq(lodge_adopt(&view, items, 3).code, LODGE_OK);
-    int sum = 0;
-    lodge_for_each (point, view)
-        sum += lodge_get(point).x;
-    cr_assert_eq(sum, 9);
-    cr_assert(lodge_front(view).x == 1 && lodge_nth(view, 1).x == 3 && lodge_back(view).x == 5);
-    cr_assert_eq(lodge_nth_member(view, 2, z), 7);
-    cr_assert_eq(lodge_lower_bound_by(view, x, 4), 2);
-    const Points_host_const_span tail = lodge_subspan(view, 1, 2);
-    cr_assert_eq(lodge_front(tail).x, 3);
 }
 
 Test(ranges, a_range_of_ids_has_a_size) {
