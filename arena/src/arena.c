@@ -39,16 +39,28 @@ static size_t peak_bytes(const lodge_arena *arena) {
     return arena->peak_ > used_bytes(arena) ? arena->peak_ : used_bytes(arena);
 }
 
-static void forbid(const lodge_arena *arena, uintptr_t start, uintptr_t end) {
-    if (!is_device(arena->options_.stream.backend))
-        forbid_host_bytes((void *)start, end - start);
+static void forbid_from(const lodge_arena *arena, lodge_memory chunk, size_t offset) {
+    const lodge_backend *backend = arena->options_.stream.backend;
+    if (!is_device(backend))
+        forbid_host_bytes((char *)chunk.address + offset, chunk.bytes - offset);
+    else if (LODGE_CHECKED && backend->arena_guards.forbid)
+        backend->arena_guards.forbid(backend->definition.context, chunk, offset);
+}
+
+static void allow(const lodge_arena *arena, lodge_memory chunk, lodge_run run) {
+    const lodge_backend *backend = arena->options_.stream.backend;
+    if (!is_device(backend))
+        allow_host_bytes((char *)chunk.address + run.offset, run.bytes);
+    else if (LODGE_CHECKED && backend->arena_guards.allow)
+        backend->arena_guards.allow(backend->definition.context, chunk, run);
 }
 
 static void move_to(lodge_arena *arena, struct lodge_chunk_ *chunk, size_t offset) {
     arena->chunk_ = chunk;
     arena->cursor_ = chunk ? start_of(chunk) + offset : 0;
     arena->limit_ = chunk ? start_of(chunk) + chunk->memory.bytes : 0;
-    forbid(arena, arena->cursor_, arena->limit_);
+    if (chunk)
+        forbid_from(arena, chunk->memory, offset);
 }
 
 static void release_spares(lodge_arena *arena) {
@@ -128,8 +140,7 @@ void *lodge_arena_allocate_slowly_(lodge_arena *arena, size_t bytes, size_t alig
 
     const uintptr_t start = lodge_align_up(arena->cursor_, alignment);
     arena->cursor_ = start + bytes + GAP_BYTES;
-    if (!is_device(arena->options_.stream.backend))
-        allow_host_bytes((void *)start, bytes);
+    allow(arena, arena->chunk_->memory, (lodge_run){start - start_of(arena->chunk_), bytes});
     return (void *)start;
 }
 
@@ -184,7 +195,7 @@ void lodge_arena_rewind(lodge_arena *arena, lodge_arena_mark mark) {
     struct lodge_chunk_ *top = arena->chunk_;
     while (top && top->used_before >= mark.used_) {
         struct lodge_chunk_ *below = top->next;
-        forbid(arena, start_of(top), start_of(top) + top->memory.bytes);
+        forbid_from(arena, top->memory, 0);
         top->next = arena->spare_chunks_;
         arena->spare_chunks_ = top;
         top = below;

@@ -7,10 +7,18 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* How a device tells its sanitizer of an arena's allocations; both may be null. The `guard`
+ * operation would have to list all of a chunk's allocations again for each new one. */
+struct arena_guards {
+    void (*forbid)(void *context, lodge_memory chunk, size_t offset); /* from there to its end */
+    void (*allow)(void *context, lodge_memory chunk, lodge_run run);
+};
+
 struct lodge_backend {
     lodge_backend_definition definition;
     bool is_built_in; /* static, so its references are not counted */
     atomic_size_t references, allocations, bytes_in_use, copies, bytes_copied;
+    struct arena_guards arena_guards;
     pthread_mutex_t witness_lock;
     struct witness_slab *witness_slabs;
 };

@@ -87,9 +87,6 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) { return cudaSuccess; }
 cudaError_t cudaEventDestroy(cudaEvent_t event) { return destroy(event); }
 cudaError_t cudaDeviceSynchronize(void) { return cudaSuccess; }
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) { return cudaErrorNotSupported; }
-cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *address) { return cudaErrorNotSupported; }
-cudaError_t cudaIpcOpenMemHandle(void **address, cudaIpcMemHandle_t handle, unsigned flags) { return cudaErrorNotSupported; }
-cudaError_t cudaIpcCloseMemHandle(void *address) { return cudaErrorNotSupported; }
 /* clang-format on */
 lodge_status map_protected(const cuda_device *device, lodge_memory *memory) {
     return lodge_fail(LODGE_ERROR_UNAVAILABLE, "not pretended");

@@ -94,26 +94,33 @@ lodge_status allocate_on_device(void *context, lodge_memory *memory, void *strea
     return status;
 }
 
+static void wait_and_free(cuda_device *device, lodge_memory memory, cudaStream_t stream) {
+    (void)cudaStreamSynchronize(stream);
+    forget_annotation(device, memory);
+    (void)cudaFree(memory.address);
+}
+
 void release_on_device(void *context, lodge_memory memory, void *handle) {
     cuda_device *device = context;
     cudaStream_t stream = handle;
     const int previous = enter_device(device);
-    annotate_memory(device, memory, NULL, 0);
     switch (source_of(device, memory)) {
     case PROTECTED:
         (void)cudaStreamSynchronize(stream);
         unmap_protected(device, memory);
         break;
     case SHAREABLE:
-        (void)cudaStreamSynchronize(stream);
-        (void)cudaFree(memory.address);
+        wait_and_free(device, memory, stream);
         break;
     case CALLERS:
         device->options.allocator.release(device->options.allocator.context, memory.address,
                                           memory.bytes, stream);
         break;
     case CACHE:
-        cache_keep(device, &device->small_blocks, memory.address, memory.bytes, &stream);
+        if (is_annotated(device, memory))
+            wait_and_free(device, memory, stream);
+        else
+            cache_keep(device, &device->small_blocks, memory.address, memory.bytes, &stream);
         break;
     case POOL:
         (void)cudaFreeAsync(memory.address, stream);

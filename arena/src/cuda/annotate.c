@@ -1,78 +1,159 @@
-/* Tells compute-sanitizer, through NVTX, which parts of a block are collections. Without that it
- * sees one allocation, and no overrun from a collection into its neighbour. */
+/* Tells compute-sanitizer, through NVTX, which parts of a block are in use. Without that it sees
+ * one allocation, and no overrun from a collection into its neighbour. With no tool attached the
+ * NVTX calls do nothing, and nothing is recorded here. */
 #include "device.h"
 
-#if LODGE_CHECKED && __has_include(<nvtx3/nvToolsExtMem.h>)
-#include <nvtx3/nvToolsExtMem.h>
+#if __has_include(<nvtx3/nvToolsExtMemCudaRt.h>)
+#include <nvtx3/nvToolsExtMemCudaRt.h>
 
 #include <stdlib.h>
 
+typedef struct region {
+    const char *start;
+    struct region *earlier;
+} region;
+
+/* A block that the tool knows as a heap: only its regions may be touched. */
 typedef struct annotation {
     const void *address;
     nvtxMemHeapHandle_t heap;
+    region *latest;
     struct annotation *next;
 } annotation;
 
-static void forget(cuda_device *device, const void *address) {
+#define NVTX_STRUCT(Type, ...) \
+    (&(const Type){.extCompatID = NVTX_EXT_COMPATID_MEM, .structSize = sizeof(Type), __VA_ARGS__})
+
+void mark_initialized(const void *address, size_t bytes) {
+    const nvtxMemVirtualRangeDesc_t range = {bytes, address};
+    nvtxMemCudaMarkInitialized(
+        NULL, NULL, false,
+        NVTX_STRUCT(nvtxMemMarkInitializedBatch_t, .regionType = NVTX_MEM_TYPE_VIRTUAL_ADDRESS,
+                    .regionDescCount = 1, .regionDescElementSize = sizeof range,
+                    .regionDescElements = &range));
+}
+
+static annotation **link_to(cuda_device *device, lodge_memory memory) {
     annotation **link = &device->annotations;
-    while (*link && (*link)->address != address)
+    while (*link && (*link)->address != memory.address)
         link = &(*link)->next;
-    annotation *found = *link;
-    if (!found)
-        return;
-    *link = found->next;
-    nvtxMemHeapUnregister(NULL, found->heap);
-    free(found);
+    return link;
 }
 
-static void register_run(const annotation *block, lodge_run run) {
+static annotation *register_heap(lodge_memory memory) {
+    annotation *block = calloc(1, sizeof *block);
+    if (!block)
+        return NULL;
+    const nvtxMemVirtualRangeDesc_t range = {memory.bytes, memory.address};
+    block->address = memory.address;
+    block->heap = nvtxMemHeapRegister(
+        NULL, NVTX_STRUCT(nvtxMemHeapDesc_t, .usage = NVTX_MEM_HEAP_USAGE_TYPE_SUB_ALLOCATOR,
+                          .type = NVTX_MEM_TYPE_VIRTUAL_ADDRESS,
+                          .typeSpecificDescSize = sizeof range, .typeSpecificDesc = &range));
+    if (block->heap && block->heap != NVTX_MEM_HEAP_HANDLE_NO_TOOL)
+        return block;
+    free(block);
+    return NULL;
+}
+
+static void register_region(annotation *block, lodge_run run) {
     const nvtxMemVirtualRangeDesc_t range = {run.bytes, (const char *)block->address + run.offset};
-    const nvtxMemRegionsRegisterBatch_t batch = {.extCompatID = NVTX_EXT_COMPATID_MEM,
-                                                 .structSize = sizeof batch,
-                                                 .regionType = NVTX_MEM_TYPE_VIRTUAL_ADDRESS,
-                                                 .heap = block->heap,
-                                                 .regionCount = 1,
-                                                 .regionDescElementSize = sizeof range,
-                                                 .regionDescElements = &range};
-    nvtxMemRegionsRegister(NULL, &batch);
+    nvtxMemRegionsRegister(NULL, NVTX_STRUCT(nvtxMemRegionsRegisterBatch_t,
+                                             .regionType = NVTX_MEM_TYPE_VIRTUAL_ADDRESS,
+                                             .heap = block->heap, .regionCount = 1,
+                                             .regionDescElementSize = sizeof range,
+                                             .regionDescElements = &range));
+    region *fresh = malloc(sizeof *fresh);
+    if (fresh) {
+        *fresh = (region){range.ptr, block->latest};
+        block->latest = fresh;
+    }
 }
 
-static void remember(cuda_device *device, lodge_memory memory, const lodge_run *runs,
-                     size_t run_count) {
-    annotation *block = malloc(sizeof *block);
+static void unregister_regions_from(annotation *block, size_t offset) {
+    while (block->latest && block->latest->start >= (const char *)block->address + offset) {
+        region *last = block->latest;
+        const nvtxMemRegionRef_t reference = {.pointer = last->start};
+        nvtxMemRegionsUnregister(
+            NULL, NVTX_STRUCT(nvtxMemRegionsUnregisterBatch_t,
+                              .refType = NVTX_MEM_REGION_REF_TYPE_POINTER, .refCount = 1,
+                              .refElementSize = sizeof reference, .refElements = &reference));
+        block->latest = last->earlier;
+        free(last);
+    }
+}
+
+/* Only the list needs the lock: one thread at a time uses a block. */
+static annotation *find(cuda_device *device, lodge_memory memory, bool may_add) {
+    pthread_mutex_lock(&device->lock);
+    annotation **link = link_to(device, memory);
+    if (!*link && may_add && is_from_cuda_malloc(device, memory)) /* the tool takes no others */
+        *link = register_heap(memory);
+    annotation *block = *link;
+    pthread_mutex_unlock(&device->lock);
+    return block;
+}
+
+void forbid_on_device(void *context, lodge_memory memory, size_t offset) {
+    const int previous = enter_device(context);
+    annotation *block = find(context, memory, true);
+    if (block)
+        unregister_regions_from(block, offset);
+    leave_device(context, previous);
+}
+
+void allow_on_device(void *context, lodge_memory memory, lodge_run run) {
+    annotation *block = find(context, memory, false);
+    if (!block || !run.bytes)
+        return;
+    const int previous = enter_device(context);
+    register_region(block, run);
+    leave_device(context, previous);
+}
+
+void guard_on_device(void *context, lodge_memory memory, const lodge_run *runs, size_t run_count) {
+    const lodge_run whole = {0, memory.bytes};
+    const int previous = enter_device(context);
+    annotation *block = find(context, memory, run_count > 0);
+    if (run_count == 0)
+        runs = &whole, run_count = 1;
+    if (block)
+        unregister_regions_from(block, 0);
+    for (const lodge_run *run = runs; block && run < runs + run_count; ++run) {
+        if (!run->bytes)
+            continue;
+        register_region(block, *run);
+        /* initcheck takes a new region for unwritten, but a block is filled before it is guarded.
+         */
+        mark_initialized((char *)memory.address + run->offset, run->bytes);
+    }
+    leave_device(context, previous);
+}
+
+bool is_annotated(cuda_device *device, lodge_memory memory) {
+    return LODGE_CHECKED && find(device, memory, false);
+}
+
+void forget_annotation(cuda_device *device, lodge_memory memory) {
+    pthread_mutex_lock(&device->lock);
+    annotation **link = link_to(device, memory), *block = *link;
+    if (block)
+        *link = block->next;
+    pthread_mutex_unlock(&device->lock);
     if (!block)
         return;
-    const nvtxMemVirtualRangeDesc_t range = {memory.bytes, memory.read_address};
-    const nvtxMemHeapDesc_t heap = {.extCompatID = NVTX_EXT_COMPATID_MEM,
-                                    .structSize = sizeof heap,
-                                    .usage = NVTX_MEM_HEAP_USAGE_TYPE_SUB_ALLOCATOR,
-                                    .type = NVTX_MEM_TYPE_VIRTUAL_ADDRESS,
-                                    .typeSpecificDescSize = sizeof range,
-                                    .typeSpecificDesc = &range};
-    *block =
-        (annotation){memory.read_address, nvtxMemHeapRegister(NULL, &heap), device->annotations};
-    if (!block->heap || block->heap == NVTX_MEM_HEAP_HANDLE_NO_TOOL) {
-        free(block);
-        return;
-    }
-    device->annotations = block;
-    for (size_t index = 0; index < run_count; ++index)
-        if (runs[index].bytes)
-            register_run(block, runs[index]);
-}
-
-void annotate_memory(void *context, lodge_memory memory, const lodge_run *runs, size_t run_count) {
-    cuda_device *device = context;
-    const int previous = enter_device(device);
-    pthread_mutex_lock(&device->lock);
-    forget(device, memory.read_address);
-    if (run_count && is_from_cuda_malloc(device, memory)) /* the tool knows no other heaps */
-        remember(device, memory, runs, run_count);
-    pthread_mutex_unlock(&device->lock);
-    leave_device(device, previous);
+    unregister_regions_from(block, 0);
+    nvtxMemHeapUnregister(NULL, block->heap);
+    free(block);
 }
 #else
-void annotate_memory(void *context, lodge_memory memory, const lodge_run *runs, size_t run_count) {
-    (void)context, (void)memory, (void)runs, (void)run_count;
-}
+/* clang-format off */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+void mark_initialized(const void *address, size_t bytes) {}
+void forbid_on_device(void *context, lodge_memory memory, size_t offset) {}
+void allow_on_device(void *context, lodge_memory memory, lodge_run run) {}
+void guard_on_device(void *context, lodge_memory memory, const lodge_run *runs, size_t count) {}
+bool is_annotated(cuda_device *device, lodge_memory memory) { return false; }
+void forget_annotation(cuda_device *device, lodge_memory memory) {}
+/* clang-format on */
 #endif

@@ -26,15 +26,6 @@ lodge_status cuda_status(cudaError_t error, const char *action) {
                       "CUDA could not %s: %s", action, cudaGetErrorString(error));
 }
 
-/* Returns the status of one runtime call, made with the device current. */
-#define RETURN_FROM_DEVICE(device, action, call)   \
-    do {                                           \
-        const int previous = enter_device(device); \
-        const cudaError_t error = (call);          \
-        leave_device(device, previous);            \
-        return cuda_status(error, action);         \
-    } while (0)
-
 cudaError_t take_event(cuda_device *device, cudaEvent_t *event, cudaStream_t stream) {
     pthread_mutex_lock(&device->lock);
     *event = device->event_count ? device->events[--device->event_count] : NULL;
@@ -142,7 +133,7 @@ static const lodge_backend_operations device_operations = {
     .release_event = release_event,
     .patch = patch_device,
     .is_capturing = is_capturing,
-    .guard = annotate_memory,
+    .guard = guard_on_device,
     .trim = trim_device,
     .close = close_device,
 };
@@ -201,6 +192,8 @@ lodge_status lodge_cuda_open(lodge_backend **backend, int ordinal,
                                                       .operations = &device_operations,
                                                       .kind = LODGE_DEVICE_MEMORY,
                                                       .pinned = pinned});
+    if (status.code == LODGE_OK)
+        (*backend)->arena_guards = (struct arena_guards){forbid_on_device, allow_on_device};
     lodge_backend_close(pinned);
     close_device(device);
     return status;
@@ -248,35 +241,4 @@ lodge_status lodge_cuda_launch(lodge_stream stream,
     cuda_device *device;
     LODGE_TRY(cuda_device_of(&device, stream.backend));
     RETURN_FROM_DEVICE(device, "launch a kernel", (cudaError_t)launch(arguments, stream.handle));
-}
-
-_Static_assert(sizeof(lodge_cuda_ticket) == sizeof(cudaIpcMemHandle_t), "a ticket is a handle");
-
-lodge_status lodge_cuda_export(lodge_cuda_ticket *ticket, void *address, lodge_backend *backend) {
-    cuda_device *device;
-    LODGE_TRY(cuda_device_of(&device, backend));
-    if (device->options.mirrors != LODGE_SHAREABLE_MIRRORS)
-        return lodge_fail(LODGE_ERROR_ARGUMENT,
-                          "to share a mirror, open its GPU with LODGE_SHAREABLE_MIRRORS");
-    RETURN_FROM_DEVICE(device, "share a mirror",
-                       cudaIpcGetMemHandle((cudaIpcMemHandle_t *)ticket, address));
-}
-
-lodge_status lodge_cuda_import(void **address, const lodge_cuda_ticket *ticket,
-                               lodge_backend *backend) {
-    cuda_device *device;
-    LODGE_TRY(cuda_device_of(&device, backend));
-    cudaIpcMemHandle_t handle;
-    memcpy(&handle, ticket, sizeof handle);
-    RETURN_FROM_DEVICE(device, "open a shared mirror",
-                       cudaIpcOpenMemHandle(address, handle, cudaIpcMemLazyEnablePeerAccess));
-}
-
-void lodge_cuda_drop_import(void *address, lodge_backend *backend) {
-    cuda_device *device;
-    if (cuda_device_of(&device, backend).code != LODGE_OK)
-        return;
-    const int previous = enter_device(device);
-    (void)cuda_status(cudaIpcCloseMemHandle(address), "close a shared mirror");
-    leave_device(device, previous);
 }

@@ -40,6 +40,15 @@ void leave_device(const cuda_device *device, int previous);
 /* A status for `error`, which is then cleared so that it cannot fail a later call. */
 lodge_status cuda_status(cudaError_t error, const char *action);
 
+/* Returns the status of one runtime call, made with the device current. */
+#define RETURN_FROM_DEVICE(device, action, call)   \
+    do {                                           \
+        const int previous = enter_device(device); \
+        const cudaError_t error = (call);          \
+        leave_device(device, previous);            \
+        return cuda_status(error, action);         \
+    } while (0)
+
 /* The device behind a backend, or a failure if it is not CUDA's. */
 lodge_status cuda_device_of(cuda_device **device, const lodge_backend *backend);
 
@@ -64,15 +73,20 @@ bool is_from_cuda_malloc(const cuda_device *device, lodge_memory memory);
 lodge_status map_protected(const cuda_device *device, lodge_memory *memory);
 void unmap_protected(const cuda_device *device, lodge_memory memory);
 
-/* annotate.c */
-void annotate_memory(void *context, lodge_memory memory, const lodge_run *runs, size_t run_count);
+/* annotate.c. An annotated block cannot be used once it is forgotten: it must go to cudaFree. */
+void mark_initialized(const void *address, size_t bytes);
+bool is_annotated(cuda_device *device, lodge_memory memory);
+void forget_annotation(cuda_device *device, lodge_memory memory);
 
-/* Backend operations, which enter the device themselves: allocate.c and patch.c. */
+/* Backend operations, which enter the device themselves: allocate.c, annotate.c and patch.c. */
 lodge_status allocate_on_device(void *context, lodge_memory *memory, void *stream);
 void release_on_device(void *context, lodge_memory memory, void *handle);
 lodge_status allocate_pinned(void *context, lodge_memory *memory, void *stream);
 void release_pinned(void *context, lodge_memory memory, void *stream);
 void trim_device(void *context);
+void guard_on_device(void *context, lodge_memory memory, const lodge_run *runs, size_t run_count);
+void forbid_on_device(void *context, lodge_memory memory, size_t offset);
+void allow_on_device(void *context, lodge_memory memory, lodge_run run);
 lodge_status patch_device(void *context, const lodge_patch *patch, void *stream);
 
 #endif

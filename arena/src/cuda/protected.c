@@ -1,9 +1,5 @@
-/* Protected mirrors: one allocation mapped twice, writable for copies and read-only for kernels.
- * The driver's functions are looked up at run time, so that the library loads without a driver. */
-#include "device.h"
-
-#include <cuda.h>
-#include <cudaTypedefs.h>
+/* Protected mirrors: one allocation mapped twice, writable for copies and read-only for kernels. */
+#include "driver.h"
 
 struct driver {
     PFN_cuMemGetAllocationGranularity_v10020 granularity;
@@ -18,28 +14,19 @@ struct driver {
     size_t bytes; /* of each mapping */
 };
 
-static bool find(const char *name, void *function) {
-    enum cudaDriverEntryPointQueryResult result;
-#if CUDART_VERSION >= 12050
-    const cudaError_t error =
-        cudaGetDriverEntryPointByVersion(name, function, 12000, cudaEnableDefault, &result);
-#else
-    const cudaError_t error = cudaGetDriverEntryPoint(name, function, cudaEnableDefault, &result);
-#endif
-    return error == cudaSuccess && result == cudaDriverEntryPointSuccess;
-}
-
 static bool find_driver(struct driver *driver, const cuda_device *device, size_t bytes) {
     driver->properties = (CUmemAllocationProp){
         .type = CU_MEM_ALLOCATION_TYPE_PINNED,
         .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device->ordinal}};
     size_t granule = 1;
     const bool found =
-        find("cuMemGetAllocationGranularity", &driver->granularity) &&
-        find("cuMemCreate", &driver->create) && find("cuMemRelease", &driver->release) &&
-        find("cuMemAddressReserve", &driver->reserve) &&
-        find("cuMemAddressFree", &driver->unreserve) && find("cuMemMap", &driver->map) &&
-        find("cuMemUnmap", &driver->unmap) && find("cuMemSetAccess", &driver->set_access) &&
+        find_in_driver("cuMemGetAllocationGranularity", &driver->granularity) &&
+        find_in_driver("cuMemCreate", &driver->create) &&
+        find_in_driver("cuMemRelease", &driver->release) &&
+        find_in_driver("cuMemAddressReserve", &driver->reserve) &&
+        find_in_driver("cuMemAddressFree", &driver->unreserve) &&
+        find_in_driver("cuMemMap", &driver->map) && find_in_driver("cuMemUnmap", &driver->unmap) &&
+        find_in_driver("cuMemSetAccess", &driver->set_access) &&
         driver->granularity(&granule, &driver->properties, CU_MEM_ALLOC_GRANULARITY_MINIMUM) ==
             CUDA_SUCCESS;
     driver->bytes = lodge_align_up(bytes, granule);
