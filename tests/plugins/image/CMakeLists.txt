@@ -11,6 +11,9 @@ lodge_add_test(image SOURCES from_cxx.cpp matching.c round_trip.c untrusted.c
                      USES lodge::image lodge::soa DEFINES VERSION_1_IMAGE="${version_1_image}")
 lodge_add_test(image_durability SOURCES durability.c USES lodge::image)
 lodge_add_test(image_gpu GPU SOURCES gpu.cu USES lodge::image)
+lodge_add_program(test_image_two_processes SOURCES two_processes.cu USES lodge::image)
+lodge_add_example_test(image_two_processes "^importer: passed\nexporter: passed\n$"
+                       GPU test_image_two_processes)
 
 lodge_add_program(test_image_threads SOURCES threads.c USES lodge::image)
 add_test(NAME image_threads COMMAND test_image_threads)
