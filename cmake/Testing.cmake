@@ -15,6 +15,9 @@ if(NOT LODGE_BUILD_CUDA_PROGRAMS)
   set(LODGE_WITH_CUDA OFF)
 endif()
 
+# Goes before a test's program, so that .ci/sanitize-gpu can put compute-sanitizer there.
+set(LODGE_GPU_LAUNCHER bash ${PROJECT_SOURCE_DIR}/tests/support/launch.sh)
+
 # A program of Lodge's own, in bin/. Without CUDA its .cu sources are left out, and if it has no
 # others, so is the program. LODGE_HAS_CUDA tells the sources which it is.
 #   lodge_add_program(<name> SOURCES <file>... [USES <library>...] [DEFINES <definition>...])
@@ -44,7 +47,7 @@ function(lodge_add_test name)
   endif()
   target_link_libraries(test_${name} PRIVATE lodge_test_support)
   if(arg_GPU)
-    add_test(NAME ${name} COMMAND test_${name} --jobs 1)
+    add_test(NAME ${name} COMMAND ${LODGE_GPU_LAUNCHER} $<TARGET_FILE:test_${name}> --jobs 1)
     set_tests_properties(${name} PROPERTIES LABELS gpu)
   else()
     add_test(NAME ${name} COMMAND test_${name})
@@ -104,7 +107,8 @@ function(lodge_add_example_test name pattern)
     return()
   endif()
   add_test(NAME ${name} COMMAND bash ${PROJECT_SOURCE_DIR}/tests/support/expect.sh "${pattern}"
-                                $<TARGET_FILE:${program}> ${arg_UNPARSED_ARGUMENTS})
+                                ${LODGE_GPU_LAUNCHER} $<TARGET_FILE:${program}>
+                                ${arg_UNPARSED_ARGUMENTS})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
   if(arg_GPU)
     set_tests_properties(${name} PROPERTIES LABELS gpu)

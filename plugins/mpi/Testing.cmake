@@ -10,7 +10,7 @@ function(lodge_add_mpi_test name pattern)
   add_test(NAME ${name}
            COMMAND bash ${PROJECT_SOURCE_DIR}/tests/support/expect.sh "${pattern}"
                    ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}
-                   $<TARGET_FILE:${program}> ${arg_UNPARSED_ARGUMENTS})
+                   ${LODGE_GPU_LAUNCHER} $<TARGET_FILE:${program}> ${arg_UNPARSED_ARGUMENTS})
   set(environment
       OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_plm=isolated
       OMPI_MCA_ras=^slurm,gridengine OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_pml=ob1

@@ -5,6 +5,9 @@ endif()
 lodge_add_example_test(freeing_after_cuda_has_shut_down_is_silent "^read 32\nno error\n$"
                        GPU gpu_mistakes none)
 
+# Not a test: .ci/sanitize-gpu runs it, and requires each tool to object.
+lodge_add_program(planted_gpu_faults SOURCES planted.cu USES lodge_test_support)
+
 if(NOT LODGE_CHECKED)
   return()
 endif()
@@ -33,7 +36,8 @@ endif()
 
 if(COMPUTE_SANITIZER AND TARGET gpu_mistakes)
   add_test(NAME compute_sanitizer_sees_overruns
-           COMMAND ${watch} "Invalid __global__ read of size 8" "overrun large-overrun"
+           COMMAND ${watch} "Invalid __global__ read of size 8"
+                   "overrun large-overrun freed-pointer arena-overrun arena-rewound"
                    ${COMPUTE_SANITIZER} --error-exitcode=1 $<TARGET_FILE:gpu_mistakes>)
   set_tests_properties(compute_sanitizer_sees_overruns PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
 endif()

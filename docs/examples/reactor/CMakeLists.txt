@@ -14,6 +14,8 @@ add_test(NAME reactor_command_line
 foreach(index bins union bisect)
   lodge_add_example_test(reactor_${index} "checksum: 299541\nmatches"
                          reactor --backend host --index ${index} --lookups 100000)
-  lodge_add_example_test(reactor_${index}_gpu "checksum: 945990\nmatches"
+  lodge_add_example_test(reactor_${index}_gpu "checksum: 299541\nmatches"
+                         GPU reactor --backend cuda --index ${index} --lookups 100000)
+  lodge_add_example_test(reactor_${index}_full_gpu "checksum: 945990\nmatches"
                          GPU reactor --backend cuda --index ${index})
 endforeach()
