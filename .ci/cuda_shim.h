@@ -38,6 +38,8 @@ __device__ void *memcpy(void *, const void *, size_t);
 __device__ void *memset(void *, int, size_t);
 __device__ void __assert_fail(const char *, const char *, unsigned, const char *)
     __attribute__((noreturn));
+__host__ void __assert_fail(const char *, const char *, unsigned, const char *) noexcept
+    __attribute__((noreturn));
 }
 
 #define READS(name) template <class T> __device__ T name(const T *);

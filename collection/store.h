@@ -50,7 +50,7 @@ typedef struct lodge_store_facts {
 typedef struct lodge_foreign_block {
     void *address; /* a multiple of LODGE_BLOCK_ALIGNMENT */
     size_t bytes;
-    bool is_private; /* nobody else sees it, so it may be edited and given guard zones */
+    bool is_private; /* nobody else sees it, so it may be edited, and guarded on the host */
     void (*release)(void *context); /* optional; called once the owner is done with it */
     void *context;
 } lodge_foreign_block;

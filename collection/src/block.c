@@ -150,10 +150,13 @@ bool is_in_block(const lodge_member *member) {
     return offset_in_block(member) < member->store->block_bytes;
 }
 
+/* compute-sanitizer cannot be made to hand someone else's memory back as it was. */
+static bool may_guard(const struct lodge_store *store) {
+    return !store->foreign.address || (store->foreign.is_private && (store->tags & LODGE_HOST));
+}
+
 void guard_block(const struct lodge_store *store) {
-    /* compute-sanitizer cannot be made to hand someone else's memory back as it was. */
-    const bool may_guard_foreign = store->foreign.is_private && (store->tags & LODGE_HOST);
-    if (!LODGE_CHECKED || (store->foreign.address && !may_guard_foreign))
+    if (!LODGE_CHECKED || !may_guard(store))
         return;
     lodge_run *runs = malloc(store->schema->entry_count * sizeof *runs);
     if (!runs)
@@ -173,7 +176,7 @@ void release_block(struct lodge_store *store) {
     lodge_memory_release(store->handle, store->stream);
     if (store->foreign.address) {
         (void)lodge_stream_wait(store->stream);
-        if (store->foreign.is_private)
+        if (may_guard(store))
             lodge_memory_guard(store->block, NULL, 0, store->stream.backend);
         if (store->foreign.release)
             store->foreign.release(store->foreign.context);
