@@ -10,7 +10,7 @@ __global__ void add_up(int *sum, const int *items) { atomicAdd(sum, items[thread
 
 Test(arena_gpu, scratch_is_rewound_and_reused_in_the_streams_order) {
     const lodge_stream stream = open_gpu();
-    const lodge_arena_options options{stream, 0, 1024};
+    const lodge_arena_options options{stream, 0, 256};
     lodge_arena arena = lodge_arena_create(&options);
     for (int round = 0; round < 2; ++round) {
         int *sum = lodge_arena_new(&arena, int, 1), total;
