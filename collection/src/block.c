@@ -80,8 +80,9 @@ static lodge_status fill_block(struct lodge_store *store, const struct lodge_sto
     return lodge_ok();
 }
 
-static void switch_blocks(struct lodge_store *store, const lodge_member *moved, lodge_memory block,
-                          size_t bytes, lodge_expiry reason) {
+static void switch_blocks(struct lodge_store *store, const lodge_member *moved,
+                          const size_t *capacities, lodge_memory block, size_t bytes,
+                          lodge_expiry reason) {
     const size_t count = store->schema->entry_count;
     memcpy(store->members, moved, count * sizeof *moved);
     expire_views(store->members, count, reason);
@@ -90,6 +91,10 @@ static void switch_blocks(struct lodge_store *store, const lodge_member *moved, 
     store->block = block;
     store->block_bytes = bytes;
     watch_views(store->members, count);
+    if (store->tags == STATE) /* which has no spare room */
+        FOR_EACH_COLLECTION (member, store)
+            set_size(member, capacities[number_of(member)]);
+    guard_block(store);
 }
 
 /* A collection whose own memory suits the whole block: it then need not be copied. */
@@ -133,15 +138,10 @@ lodge_status move_to_new_block(struct lodge_store *store, const struct lodge_sto
     if (status.code == LODGE_OK)
         status =
             fill_block(store, from, moved, block.address, capacities, host ? number_of(host) : 0);
-    if (status.code == LODGE_OK) {
-        switch_blocks(store, moved, block, bytes, reason);
-        if (store->tags == STATE) /* which has no spare room */
-            FOR_EACH_COLLECTION (member, store)
-                set_size(member, capacities[number_of(member)]);
-        guard_block(store);
-    } else {
+    if (status.code == LODGE_OK)
+        switch_blocks(store, moved, capacities, block, bytes, reason);
+    else
         lodge_memory_release(block, store->stream);
-    }
     free(moved);
     return lodge_blame(name_of(store), status);
 }

@@ -114,8 +114,8 @@ void forget_growth(struct lodge_store *store);
 void stop_building(struct lodge_store *store);
 lodge_status note_failure(struct lodge_store *store, lodge_status status);
 lodge_status check_arena_kept(const lodge_member *member);
-lodge_status
-check_built(const struct lodge_store *store); /* no push failed, and no items were lost */
+/* No push failed, and no items were lost. */
+lodge_status check_built(const struct lodge_store *store);
 lodge_status make_room(lodge_member *member, size_t capacity, bool is_exact);
 void resize_in_place(lodge_member *member, size_t size);
 

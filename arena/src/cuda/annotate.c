@@ -111,22 +111,24 @@ void allow_on_device(void *context, lodge_memory memory, lodge_run run) {
     leave_device(context, previous);
 }
 
-void guard_on_device(void *context, lodge_memory memory, const lodge_run *runs, size_t run_count) {
-    const lodge_run whole = {0, memory.bytes};
-    const int previous = enter_device(context);
-    annotation *block = find(context, memory, run_count > 0);
-    if (run_count == 0)
-        runs = &whole, run_count = 1;
-    if (block)
-        unregister_regions_from(block, 0);
-    for (const lodge_run *run = runs; block && run < runs + run_count; ++run) {
+/* initcheck takes a new region for unwritten, but a block is filled before it is guarded. */
+static void replace_regions(annotation *block, const lodge_run *runs, size_t run_count) {
+    unregister_regions_from(block, 0);
+    for (const lodge_run *run = runs; run < runs + run_count; ++run) {
         if (!run->bytes)
             continue;
         register_region(block, *run);
-        /* initcheck takes a new region for unwritten, but a block is filled before it is guarded.
-         */
-        mark_initialized((char *)memory.address + run->offset, run->bytes);
+        mark_initialized((const char *)block->address + run->offset, run->bytes);
     }
+}
+
+void guard_on_device(void *context, lodge_memory memory, const lodge_run *runs, size_t run_count) {
+    const int previous = enter_device(context);
+    annotation *block = find(context, memory, run_count > 0);
+    if (block && run_count > 0)
+        replace_regions(block, runs, run_count);
+    else if (block)
+        replace_regions(block, &(lodge_run){0, memory.bytes}, 1);
     leave_device(context, previous);
 }
 
