@@ -1,10 +1,9 @@
 // Mirrors, state and edits on a real GPU.
 #include "support/gpu.cuh"
-#include "support/tables.h"
+#include "support/weigh.cuh"
 
 #include <vector>
 
-LODGE_KEYED_COLLECTION(Weights, double, Materials);
 // clang-format off
 #define TEN(X, p) X(Reals, p##0) X(Reals, p##1) X(Reals, p##2) X(Reals, p##3) X(Reals, p##4) \
                   X(Reals, p##5) X(Reals, p##6) X(Reals, p##7) X(Reals, p##8) X(Reals, p##9)
@@ -20,23 +19,6 @@ LODGE_COLLECTION(Vectors, float4);
 LODGE_GROUP(Mixed, MIXED);
 
 namespace {
-
-__global__ void weigh_all(Tables_device_const_reference tables, Weights_device_reference weights) {
-    const Materials_id id{threadIdx.x};
-    weights[id] = weigh(tables, id);
-}
-
-void assert_weights(Tables_mirror mirror, lodge_stream stream) {
-    const size_t count = lodge_size(mirror.materials);
-    Weights_device_value weights;
-    assert_ok(lodge_create_state(Weights, &weights, stream, count));
-    weigh_all<<<1, count, 0, native(stream)>>>(lodge_view(mirror), lodge_reference(weights));
-    std::vector<double> results(count);
-    assert_ok(lodge_download_items(results.data(), weights, lodge_ids(weights)));
-    for (unsigned number = 0; number < count; ++number)
-        cr_assert(results[number] == expected_weight(number), "material %u", number);
-    lodge_free(&weights);
-}
 
 template <class Owner> std::vector<double> reals_in(Owner reals) {
     std::vector<double> items(lodge_size(reals));
@@ -90,7 +72,7 @@ Test(gpu, kernels_read_what_was_built_from_every_kind_of_mirror) {
             Tables_mirror mirror;
             assert_ok(make_tables(&tables, 100, options));
             assert_ok(lodge_mirror_async(&mirror, tables, stream));
-            assert_weights(mirror, stream);
+            assert_ok(check_on_gpu(mirror, 100, stream));
             assert_ok(lodge_download(&returned, mirror, nullptr));
             cr_assert(memcmp(returned.materials.data(), tables.materials.data(),
                              100 * sizeof(Material)) == 0);

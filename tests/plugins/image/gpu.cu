@@ -1,5 +1,5 @@
 #include "files.h"
-#include "weigh.cuh"
+#include "support/weigh.cuh"
 
 TestSuite(image_gpu, .init = enter_new_folder, .fini = remove_folder);
 

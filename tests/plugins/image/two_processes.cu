@@ -1,7 +1,7 @@
 // Two processes open one file, and the second reads the first one's mirror. The second is this
 // program started anew, because compute-sanitizer hangs on a child that was only forked.
 #include "support/plain.h"
-#include "weigh.cuh"
+#include "support/weigh.cuh"
 
 #include <lodge/image/image.h>
 

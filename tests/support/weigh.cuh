@@ -2,7 +2,7 @@
 #ifndef LODGE_TESTS_WEIGH_CUH
 #define LODGE_TESTS_WEIGH_CUH
 
-#include "support/tables.h"
+#include "tables.h"
 
 #include <vector>
 
