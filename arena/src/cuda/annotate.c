@@ -24,13 +24,30 @@ typedef struct annotation {
 #define NVTX_STRUCT(Type, ...) \
     (&(const Type){.extCompatID = NVTX_EXT_COMPATID_MEM, .structSize = sizeof(Type), __VA_ARGS__})
 
-void mark_initialized(const void *address, size_t bytes) {
-    const nvtxMemVirtualRangeDesc_t range = {bytes, address};
+static void queue_mark(const void *address, lodge_run run, cudaStream_t stream) {
+    const nvtxMemVirtualRangeDesc_t range = {run.bytes, (const char *)address + run.offset};
     nvtxMemCudaMarkInitialized(
-        NULL, NULL, false,
+        NULL, stream, false,
         NVTX_STRUCT(nvtxMemMarkInitializedBatch_t, .regionType = NVTX_MEM_TYPE_VIRTUAL_ADDRESS,
                     .regionDescCount = 1, .regionDescElementSize = sizeof range,
                     .regionDescElements = &range));
+}
+
+/* NVTX loads its tool from this path, and has no call that says whether it did. */
+static bool is_tool_attached(void) { return getenv("NVTX_INJECTION64_PATH"); }
+
+/* The tool queues a mark like a kernel, so a read on another stream could overtake it. The wait is
+ * on a stream of its own, so that it is for nothing else. */
+void mark_initialized(const void *address, const lodge_run *runs, size_t run_count) {
+    cudaStream_t stream;
+    if (!is_tool_attached() ||
+        cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess)
+        return;
+    for (const lodge_run *run = runs; run < runs + run_count; ++run)
+        if (run->bytes)
+            queue_mark(address, *run, stream);
+    (void)cudaStreamSynchronize(stream);
+    (void)cudaStreamDestroy(stream);
 }
 
 static annotation **link_to(cuda_device *device, lodge_memory memory) {
@@ -114,12 +131,10 @@ void allow_on_device(void *context, lodge_memory memory, lodge_run run) {
 /* initcheck takes a new region for unwritten, but a block is filled before it is guarded. */
 static void replace_regions(annotation *block, const lodge_run *runs, size_t run_count) {
     unregister_regions_from(block, 0);
-    for (const lodge_run *run = runs; run < runs + run_count; ++run) {
-        if (!run->bytes)
-            continue;
-        register_region(block, *run);
-        mark_initialized((const char *)block->address + run->offset, run->bytes);
-    }
+    for (const lodge_run *run = runs; run < runs + run_count; ++run)
+        if (run->bytes)
+            register_region(block, *run);
+    mark_initialized(block->address, runs, run_count);
 }
 
 void guard_on_device(void *context, lodge_memory memory, const lodge_run *runs, size_t run_count) {
@@ -151,7 +166,7 @@ void forget_annotation(cuda_device *device, lodge_memory memory) {
 #else
 /* clang-format off */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
-void mark_initialized(const void *address, size_t bytes) {}
+void mark_initialized(const void *address, const lodge_run *runs, size_t run_count) {}
 void forbid_on_device(void *context, lodge_memory memory, size_t offset) {}
 void allow_on_device(void *context, lodge_memory memory, lodge_run run) {}
 void guard_on_device(void *context, lodge_memory memory, const lodge_run *runs, size_t count) {}

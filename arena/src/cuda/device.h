@@ -74,7 +74,7 @@ lodge_status map_protected(const cuda_device *device, lodge_memory *memory);
 void unmap_protected(const cuda_device *device, lodge_memory memory);
 
 /* annotate.c. An annotated block cannot be used once it is forgotten: it must go to cudaFree. */
-void mark_initialized(const void *address, size_t bytes);
+void mark_initialized(const void *address, const lodge_run *runs, size_t run_count);
 bool is_annotated(cuda_device *device, lodge_memory memory);
 void forget_annotation(cuda_device *device, lodge_memory memory);
 

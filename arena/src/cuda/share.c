@@ -29,7 +29,7 @@ static cudaError_t open_ticket(void **address, const lodge_cuda_ticket *ticket) 
     const cudaError_t error = cudaIpcOpenMemHandle(address, handle, cudaIpcMemLazyEnablePeerAccess);
     /* initcheck does not see what the exporter wrote, and would report every read. */
     if (error == cudaSuccess)
-        mark_initialized(*address, bytes_in_allocation(*address));
+        mark_initialized(*address, &(lodge_run){0, bytes_in_allocation(*address)}, 1);
     return error;
 }
 
