@@ -64,7 +64,7 @@ typedef struct lodge_cuda_ticket {
 } lodge_cuda_ticket;
 
 /* The exporter keeps ownership, and must keep the memory until every importer has dropped it.
- * Dropping waits for the device. */
+ * Dropping waits for the device, and under compute-sanitizer so does importing. */
 LODGE_API lodge_status lodge_cuda_export(lodge_cuda_ticket *ticket, void *address,
                                          lodge_backend *device);
 LODGE_API lodge_status lodge_cuda_import(void **address, const lodge_cuda_ticket *ticket,

@@ -45,6 +45,14 @@ cudaError_t cudaGetLastError(void) {
     return error;
 }
 
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    if (stream == fake.marking_stream) {
+        fake.marked_bytes += fake.queued_bytes;
+        fake.queued_bytes = 0;
+    }
+    return use(stream);
+}
+
 cudaError_t launch_gather(void *to, const void *from, bool is_packed, const gather_piece *pieces,
                           size_t count, cudaStream_t stream) {
     for (size_t index = 0; index < count; ++index) {
@@ -76,7 +84,6 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaM
 cudaError_t cudaMemsetAsync(void *to, int value, size_t bytes, cudaStream_t stream) { return memset(to, value, bytes), use(stream); }
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) { return make(stream, 0); }
 cudaError_t cudaStreamDestroy(cudaStream_t stream) { return destroy(stream); }
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return use(stream); }
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id) { *id = (uintptr_t)stream; return use(stream); }
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status) { return use(stream); }
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) { return use(stream); }

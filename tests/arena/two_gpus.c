@@ -1,3 +1,4 @@
+#include "../../arena/src/cuda/device.h"
 #include "fake_cuda.h"
 #include "support/support.h"
 #include "support/tables.h"
@@ -52,4 +53,25 @@ Test(two_gpus, a_failure_to_pin_is_an_error_that_leaves_the_value_whole) {
     cr_assert_eq(weigh(lodge_view(tables), lodge_id(Materials, 7)), expected_weight(7));
     lodge_free(&tables);
     close_device(stream);
+}
+
+Test(two_gpus, initcheck_knows_what_is_written_by_the_time_a_block_is_guarded) {
+#if !__has_include(<nvtx3/nvToolsExtMemCudaRt.h>)
+    cr_skip_test("needs NVTX's memory extension");
+#endif
+    const lodge_stream stream = open_gpu();
+    const lodge_run runs[] = {{0, 100}, {256, 0}, {512, 20}};
+    lodge_memory memory;
+    assert_ok(lodge_memory_allocate(&memory, 1024, false, stream));
+    cr_assert_eq(unsetenv("NVTX_INJECTION64_PATH"), 0);
+    mark_initialized(memory.address, runs, 3);
+    cr_assert_null(fake.marking_stream, "with no tool, there is nothing to wait for");
+
+    cr_assert_eq(setenv("NVTX_INJECTION64_PATH", "initcheck", 1), 0);
+    guard_on_device(stream.backend->definition.context, memory, runs, 3);
+    cr_assert_eq(fake.marked_bytes, 120);
+    cr_assert(fake.marking_stream && fake.marking_stream != stream.handle, "not its own stream");
+    lodge_memory_release(memory, stream);
+    close_device(stream);
+    cr_assert_eq(fake.live_objects, 0);
 }
