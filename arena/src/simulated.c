@@ -1,6 +1,6 @@
 /* The simulated device. Each allocation is a mapping that is closed except while a task uses it,
  * and each stream is a queue of tasks that run when something waits. One lock covers a device. */
-#include "internal.h"
+#include "ledger.h"
 
 #include <lodge/arena/simulated.h>
 
@@ -35,6 +35,7 @@ struct task {
     size_t count; /* bytes, or threads */
     unsigned char value;
     void (*kernel)(const void *arguments, size_t thread);
+    ledger *chunks; /* as they were when the launch was queued */
     struct event *event;
     struct task *next;
 };
@@ -53,6 +54,7 @@ struct device {
     pthread_mutex_t lock;
     size_t capacity, bytes_in_use;
     struct mapping *mappings;
+    ledger *chunks;
     struct queue default_queue; /* heads the list of all queues */
 };
 
@@ -95,6 +97,7 @@ static void run_launch(struct device *device, const struct task *task) {
         mprotect(each->memory.address, each->memory.bytes,
                  each->memory.read_only ? PROT_READ : PROT_READ | PROT_WRITE);
         guard_host_memory(each->memory, each->runs, each->run_count);
+        ledger_guard(task->chunks, each->memory);
     }
     for (size_t thread = task->count; thread-- > 0;)
         task->kernel(task->from, thread);
@@ -102,6 +105,7 @@ static void run_launch(struct device *device, const struct task *task) {
         allow_host_bytes(each->memory.address, each->memory.bytes);
         mprotect(each->memory.address, each->memory.bytes, PROT_NONE);
     }
+    ledger_free(task->chunks);
     free((void *)task->from);
 }
 
@@ -172,6 +176,8 @@ static lodge_status enqueue(struct device *device, void *stream, struct task wan
     pthread_mutex_lock(&device->lock);
     if (fresh->event)
         ++fresh->event->references;
+    if (fresh->kind == LAUNCH)
+        fresh->chunks = ledger_copy(device->chunks);
     *(queue->first ? &queue->last->next : &queue->first) = fresh;
     queue->last = fresh;
     pthread_mutex_unlock(&device->lock);
@@ -212,6 +218,7 @@ static void release(void *context, lodge_memory memory, void *stream) {
         enqueue(device, stream, (struct task){.kind = RELEASE, .to = memory.address});
     pthread_mutex_lock(&device->lock);
     device->bytes_in_use -= memory.bytes;
+    ledger_forget(&device->chunks, memory);
     if (queued.code != LODGE_OK) {
         run_all(device, queue_of(device, stream));
         run_release(device, memory.address);
@@ -314,6 +321,20 @@ static void guard(void *context, lodge_memory memory, const lodge_run *runs, siz
     pthread_mutex_unlock(&device->lock);
 }
 
+static void forbid(void *context, lodge_memory chunk, size_t offset) {
+    struct device *device = context;
+    pthread_mutex_lock(&device->lock);
+    ledger_rewind(&device->chunks, chunk, offset);
+    pthread_mutex_unlock(&device->lock);
+}
+
+static void allow(void *context, lodge_memory chunk, lodge_run run) {
+    struct device *device = context;
+    pthread_mutex_lock(&device->lock);
+    ledger_add(&device->chunks, chunk, run);
+    pthread_mutex_unlock(&device->lock);
+}
+
 static void close_device(void *context) {
     struct device *device = context;
     while (device->default_queue.next)
@@ -362,7 +383,9 @@ lodge_status lodge_simulated_open(lodge_backend **backend, const lodge_simulated
                                                                         .kind = LODGE_DEVICE_MEMORY,
                                                                         .pinned = pinned});
     lodge_backend_close(pinned);
-    if (status.code != LODGE_OK)
+    if (status.code == LODGE_OK)
+        (*backend)->arena_guards = (struct arena_guards){forbid, allow};
+    else
         close_device(fresh);
     return status;
 }

@@ -23,14 +23,15 @@ lodge_add_test(stops SOURCES stops.c DEFINES LODGE_SIMULATE_DEVICE=1)
 lodge_add_program(overruns SOURCES overruns.c)
 target_include_directories(overruns PRIVATE ..)
 set(watch bash ${CMAKE_CURRENT_SOURCE_DIR}/watch.sh)
+set(mistakes "arena block mirror scratch rewound reused")
 find_program(VALGRIND valgrind)
 find_program(COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR})
 
 if(LODGE_SANITIZE MATCHES address)
   add_test(NAME asan_sees_overruns
-           COMMAND ${watch} use-after-poison "arena block mirror" $<TARGET_FILE:overruns>)
+           COMMAND ${watch} use-after-poison "${mistakes}" $<TARGET_FILE:overruns>)
 elseif(VALGRIND AND NOT LODGE_SANITIZE)
-  add_test(NAME valgrind_sees_overruns COMMAND ${watch} "Invalid read of size 8" "arena block mirror"
+  add_test(NAME valgrind_sees_overruns COMMAND ${watch} "Invalid read of size 8" "${mistakes}"
                                                ${VALGRIND} --error-exitcode=1 $<TARGET_FILE:overruns>)
 endif()
 

@@ -121,9 +121,43 @@ static void stage_a_large_transfer(void) {
     lodge_memory_release(memory, stream);
 }
 
+static void number_items(const void *arguments, size_t thread) {
+    int *items = *(int *const *)arguments;
+    items[thread] = (int)thread;
+}
+
+static lodge_status take_scratch(int **items, lodge_arena *arena, size_t count) {
+    *items = lodge_arena_new(arena, int, count);
+    return *items ? lodge_ok() : arena->status;
+}
+
+/* Under ASan: guards that could not be recorded must be left out, and never cover live items. */
+static void launch_on_scratch(void) {
+    lodge_backend *device;
+    insist(lodge_simulated_open(&device, NULL));
+    const lodge_stream own = lodge_default_stream(device);
+    lodge_arena arena = lodge_arena_create(&(lodge_arena_options){.stream = own});
+    int *kept, *scratch, lasts[3];
+    insist(take_scratch(&kept, &arena, 1));
+    const lodge_arena_mark mark = lodge_arena_save(&arena);
+    const size_t counts[] = {10, COUNT, 20}; /* the second needs another chunk */
+    for (size_t round = 0; round < 3; ++round) {
+        insist(take_scratch(&scratch, &arena, counts[round]));
+        insist(lodge_simulated_launch(own, number_items, counts[round], &scratch, sizeof scratch));
+        insist(lodge_memory_copy(&lasts[round], scratch + counts[round] - 1, sizeof(int), own));
+        lodge_arena_rewind(&arena, mark);
+    }
+    insist(lodge_simulated_launch(own, number_items, 1, &kept, sizeof kept));
+    lodge_arena_destroy(&arena);
+    insist(lodge_stream_wait(own));
+    cr_assert(lasts[0] == 9 && lasts[1] == COUNT - 1 && lasts[2] == 19);
+    lodge_backend_close(device);
+}
+
 Test(faults, sealing_mirroring_and_syncing) { fail_each_operation_of(seal_mirror_and_sync); }
 Test(faults, uploading_resizing_and_downloading) {
     fail_each_operation_of(upload_resize_and_download);
 }
 Test(faults, adopting_and_reopening) { fail_each_operation_of(adopt_and_reopen); }
 Test(faults, staging_on_threads) { fail_each_operation_of(stage_a_large_transfer); }
+Test(faults, launching_on_scratch) { fail_each_operation_of(launch_on_scratch); }
