@@ -1,5 +1,5 @@
 lodge_publish_headers(arena)
-file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB sources CONFIGURE_DEPENDS src/*.c src/backends/*.c src/device/*.c)
 target_sources(lodge PRIVATE ${sources})
 target_compile_definitions(lodge PRIVATE LODGE_VERSION_TEXT="${PROJECT_VERSION}"
                                          LODGE_WITH_JEMALLOC=$<BOOL:${LODGE_WITH_JEMALLOC}>)

@@ -40,6 +40,12 @@ static inline size_t lodge_align_up(size_t value, size_t alignment) {
     return (value + alignment - 1) & ~(alignment - 1);
 }
 
+static inline size_t lodge_smaller(size_t left, size_t right) {
+    return left < right ? left : right;
+}
+
+static inline size_t lodge_larger(size_t left, size_t right) { return left > right ? left : right; }
+
 LODGE_END_C
 
 #endif

@@ -63,6 +63,11 @@ static inline lodge_status lodge_failed_(lodge_status status) {
 #define lodge_fail(...) lodge_failed_(lodge_fail(__VA_ARGS__))
 #endif
 
+/* The failure to return when `malloc` or its kin gave null during work on `subject`. */
+static inline lodge_status lodge_out_of_host_memory(const char *subject) {
+    return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "%s: out of host memory", subject);
+}
+
 /* `status` with "subject: " before its message, if it is a failure. */
 LODGE_API lodge_status lodge_blame(const char *subject, lodge_status status);
 

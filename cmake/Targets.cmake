@@ -33,6 +33,10 @@ function(lodge_publish_headers name)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${LODGE_INCLUDE_DIR}/lodge/${name} SYMBOLIC)
   file(GLOB headers CONFIGURE_DEPENDS *.h *.hpp *.cuh)
   install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/lodge/${name})
+  file(GLOB details CONFIGURE_DEPENDS detail/*)
+  if(details)
+    install(FILES ${details} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/lodge/${name}/detail)
+  endif()
 endfunction()
 
 # The same for headers that are <lodge/FILE>.

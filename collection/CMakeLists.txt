@@ -1,3 +1,3 @@
 lodge_publish_headers(collection)
-file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 target_sources(lodge PRIVATE ${sources})

@@ -85,9 +85,9 @@ static lodge_status make_spare_fit(lodge_arena *arena, size_t needed) {
                           "arena: %zu more bytes would pass the budget of %zu (%zu held)", needed,
                           arena->options_.budget, held);
 
-    size_t bytes = smaller(held, LARGEST_SPARE_BYTES);
+    size_t bytes = lodge_smaller(held, LARGEST_SPARE_BYTES);
     bytes = bytes < arena->options_.chunk_bytes ? arena->options_.chunk_bytes : bytes;
-    bytes = smaller(bytes < needed ? needed : bytes, room);
+    bytes = lodge_smaller(bytes < needed ? needed : bytes, room);
     struct lodge_chunk_ *fresh = calloc(1, sizeof *fresh);
     if (!fresh)
         return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "arena: out of host memory");

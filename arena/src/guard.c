@@ -40,7 +40,7 @@ void guard_host_memory(lodge_memory memory, const lodge_run *runs, size_t run_co
     for (size_t index = 0; index < run_count; ++index) {
         const size_t end = runs[index].offset + runs[index].bytes;
         const size_t gap_end = lodge_align_up(end + LODGE_GUARD_BYTES, LODGE_BLOCK_ALIGNMENT);
-        forbid_host_bytes((char *)memory.address + end, smaller(gap_end, memory.bytes) - end);
+        forbid_host_bytes((char *)memory.address + end, lodge_smaller(gap_end, memory.bytes) - end);
     }
 }
 

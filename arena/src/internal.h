@@ -35,8 +35,6 @@ static inline const lodge_backend_operations *operations_of(const lodge_backend 
 #define CALL(backend, operation, ...) \
     operations_of(backend)->operation((backend)->definition.context, __VA_ARGS__)
 
-static inline size_t smaller(size_t left, size_t right) { return left < right ? left : right; }
-
 void count_copy(lodge_backend *backend, size_t bytes);
 void release_witnesses(lodge_backend *backend);
 

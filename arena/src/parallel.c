@@ -19,7 +19,7 @@ unsigned lodge_available_threads(void) {
     /* This fails only on a machine with more CPUs than the set can name. */
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
         return LODGE_MAX_THREADS;
-    return (unsigned)smaller((size_t)CPU_COUNT(&allowed), LODGE_MAX_THREADS);
+    return (unsigned)lodge_smaller((size_t)CPU_COUNT(&allowed), LODGE_MAX_THREADS);
 }
 
 static void *run_worker(void *argument) {

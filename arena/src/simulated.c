@@ -58,10 +58,6 @@ struct device {
     struct queue default_queue; /* heads the list of all queues */
 };
 
-static lodge_status out_of_host_memory(void) {
-    return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "simulated device: out of host memory");
-}
-
 /* ---- Running tasks; the lock is held ---- */
 
 static struct mapping **link_to(struct device *device, const void *address) {
@@ -170,7 +166,7 @@ static struct queue *queue_of(struct device *device, void *stream) {
 static lodge_status enqueue(struct device *device, void *stream, struct task wanted) {
     struct task *fresh = malloc(sizeof *fresh);
     if (!fresh)
-        return out_of_host_memory();
+        return lodge_out_of_host_memory("simulated device");
     *fresh = wanted;
     struct queue *queue = queue_of(device, stream);
     pthread_mutex_lock(&device->lock);
@@ -189,7 +185,7 @@ static lodge_status allocate(void *context, lodge_memory *memory, void *stream) 
     struct device *device = context;
     struct mapping *fresh = malloc(sizeof *fresh);
     if (!fresh)
-        return out_of_host_memory();
+        return lodge_out_of_host_memory("simulated device");
 
     pthread_mutex_lock(&device->lock);
     void *address = MAP_FAILED;
@@ -197,7 +193,7 @@ static lodge_status allocate(void *context, lodge_memory *memory, void *stream) 
         address =
             mmap(NULL, memory->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (address != MAP_FAILED) {
-        memset(address, GARBAGE, smaller(memory->bytes, MOST_GARBAGE_BYTES));
+        memset(address, GARBAGE, lodge_smaller(memory->bytes, MOST_GARBAGE_BYTES));
         mprotect(address, memory->bytes, PROT_NONE);
         memory->address = address;
         *fresh = (struct mapping){.memory = *memory, .next = device->mappings};
@@ -240,7 +236,7 @@ static lodge_status create_stream(void *context, void **stream) {
     struct device *device = context;
     struct queue *fresh = calloc(1, sizeof *fresh);
     if (!fresh)
-        return out_of_host_memory();
+        return lodge_out_of_host_memory("simulated device");
     pthread_mutex_lock(&device->lock);
     fresh->next = device->default_queue.next;
     device->default_queue.next = fresh;
@@ -272,7 +268,7 @@ static lodge_status wait_for_stream(void *context, void *stream) {
 static lodge_status record_event(void *context, void **handle, void *stream) {
     struct event *fresh = malloc(sizeof *fresh);
     if (!fresh)
-        return out_of_host_memory();
+        return lodge_out_of_host_memory("simulated device");
     *fresh = (struct event){.queue = queue_of(context, stream), .references = 1};
     const lodge_status status =
         enqueue(context, stream, (struct task){.kind = RECORD, .event = fresh});
@@ -367,7 +363,7 @@ lodge_status lodge_simulated_open(lodge_backend **backend, const lodge_simulated
     *backend = NULL;
     struct device *fresh = calloc(1, sizeof *fresh);
     if (!fresh)
-        return out_of_host_memory();
+        return lodge_out_of_host_memory("simulated device");
     pthread_mutex_init(&fresh->lock, NULL);
     fresh->capacity = options && options->capacity ? options->capacity : SIZE_MAX;
 
@@ -403,7 +399,7 @@ lodge_status lodge_simulated_launch(lodge_stream stream,
     void *kept = aligned_alloc(LODGE_BLOCK_ALIGNMENT,
                                lodge_align_up(argument_bytes + 1, LODGE_BLOCK_ALIGNMENT));
     if (!kept)
-        return out_of_host_memory();
+        return lodge_out_of_host_memory("simulated device");
     if (argument_bytes)
         memcpy(kept, arguments, argument_bytes);
     const lodge_status status = enqueue(

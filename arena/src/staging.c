@@ -42,7 +42,7 @@ static lodge_status finish_piece(struct transfer *job, struct lane *lane) {
 
 static lodge_status start_piece(struct transfer *job, struct lane *lane, size_t offset,
                                 lodge_stream stream) {
-    const size_t bytes = smaller(PIECE_BYTES, job->bytes - offset);
+    const size_t bytes = lodge_smaller(PIECE_BYTES, job->bytes - offset);
     if (job->is_upload) {
         memcpy(lane->buffer, job->from + offset, bytes);
         LODGE_TRY(CALL(stream.backend, copy, job->to + offset, lane->buffer, bytes, stream.handle));
@@ -96,9 +96,9 @@ static lodge_status run_worker(void *context, unsigned worker) {
 
 static unsigned choose_thread_count(const struct transfer *job) {
     if (job->stream.thread_count)
-        return (unsigned)smaller(job->stream.thread_count, LODGE_MAX_THREADS);
-    return (unsigned)smaller(smaller(lodge_available_threads(), USEFUL_THREADS),
-                             job->bytes / BYTES_PER_THREAD);
+        return (unsigned)lodge_smaller(job->stream.thread_count, LODGE_MAX_THREADS);
+    return (unsigned)lodge_smaller(lodge_smaller(lodge_available_threads(), USEFUL_THREADS),
+                                   job->bytes / BYTES_PER_THREAD);
 }
 
 static lodge_status run_staged(struct transfer *job, lodge_memory buffers, unsigned thread_count) {

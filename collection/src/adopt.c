@@ -93,8 +93,8 @@ lodge_status lodge_store_adopt(lodge_member **root, lodge_schema *schema,
     LODGE_TRY(check_alignment(schema, block));
     LODGE_TRY(new_store(&fresh, schema, SEALED, lodge_default_stream(lodge_host_backend())));
     struct claim *claims = calloc(schema->entry_count, sizeof *claims);
-    lodge_status status =
-        claims ? place_all(fresh, placements, claims, block) : out_of_host_memory(name_of(fresh));
+    lodge_status status = claims ? place_all(fresh, placements, claims, block)
+                                 : lodge_out_of_host_memory(name_of(fresh));
     free(claims);
     if (status.code == LODGE_OK && checks_contents)
         status = check_contents(fresh);

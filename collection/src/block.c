@@ -41,7 +41,7 @@ void set_size(lodge_member *member, size_t size) {
 
 static lodge_member placed(lodge_member member, char *address, size_t capacity) {
     member.extent.data = address;
-    member.extent.size = smaller(member.extent.size, capacity);
+    member.extent.size = lodge_smaller(member.extent.size, capacity);
     member.stride = lodge_entry_stride(member.entry, capacity);
     member.capacity = member.store->tags == HOST_VALUE ? capacity : 0;
     return member;
@@ -130,7 +130,7 @@ lodge_status move_to_new_block(struct lodge_store *store, const struct lodge_sto
     LODGE_TRY(measure_block(&bytes, store->schema, capacities));
     lodge_member *moved = malloc(store->schema->entry_count * sizeof *moved);
     if (!moved)
-        return out_of_host_memory(name_of(store));
+        return lodge_out_of_host_memory(name_of(store));
 
     const lodge_member *host = find_host(store, bytes);
     lodge_memory block = {0};
@@ -164,7 +164,7 @@ void guard_block(const struct lodge_store *store) {
     size_t count = 0;
     FOR_EACH_COLLECTION (member, store) {
         lodge_member room = *member;
-        room.extent.size = larger(member->extent.size, member->capacity);
+        room.extent.size = lodge_larger(member->extent.size, member->capacity);
         if (is_in_block(member))
             runs[count++] = (lodge_run){offset_in_block(member), bytes_spanned(&room)};
     }

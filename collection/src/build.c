@@ -23,7 +23,7 @@ lodge_status start_building(struct lodge_store *store, lodge_arena *arena) {
     struct builder *builder =
         calloc(1, sizeof *builder + store->schema->entry_count * sizeof(struct growth));
     if (!builder)
-        return out_of_host_memory(name_of(store));
+        return lodge_out_of_host_memory(name_of(store));
     builder->own_arena = lodge_arena_create(&(lodge_arena_options){.stream = growth_stream(store)});
     builder->arena = arena ? arena : &builder->own_arena;
     store->builder = builder;
@@ -115,8 +115,9 @@ lodge_status make_room(lodge_member *member, size_t capacity, bool is_exact) {
         return lodge_ok();
     LODGE_TRY(check_size(member->entry, capacity));
     if (!is_exact)
-        capacity = smaller(larger(capacity, larger(2 * member->capacity, LEAST_CAPACITY)),
-                           member->entry->max_size);
+        capacity = lodge_smaller(
+            lodge_larger(capacity, lodge_larger(2 * member->capacity, LEAST_CAPACITY)),
+            member->entry->max_size);
 
     lodge_member moved = *member;
     moved.capacity = capacity;

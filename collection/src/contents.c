@@ -23,7 +23,7 @@ static struct strip shifted(struct strip strip, size_t bytes) {
 static struct strip strip_of(const lodge_member *member, size_t plane, size_t first, size_t end) {
     const size_t item_size = member->entry->item_size;
     return (struct strip){item_at(member, plane, first),
-                          smaller(end - first, BYTES_PER_PASS / item_size + 1), item_size};
+                          lodge_smaller(end - first, BYTES_PER_PASS / item_size + 1), item_size};
 }
 
 static void zero_gap(struct strip strip, size_t begin, size_t end) {
@@ -211,16 +211,16 @@ struct shared_check {
 static lodge_status check_share(void *context, unsigned worker) {
     const struct shared_check *check = context;
     const size_t size = check->member->extent.size;
-    const size_t first = smaller(worker * check->items_per_worker, size);
+    const size_t first = lodge_smaller(worker * check->items_per_worker, size);
     return check_items(check->member,
-                       (lodge_bounds){first, smaller(check->items_per_worker, size - first)});
+                       (lodge_bounds){first, lodge_smaller(check->items_per_worker, size - first)});
 }
 
 static lodge_status check_all_items(const lodge_member *member) {
     const size_t worth = bytes_spanned(member) / BYTES_PER_THREAD;
     if (worth < 2)
         return check_items(member, (lodge_bounds){0, member->extent.size});
-    const size_t threads = smaller(worth, lodge_available_threads());
+    const size_t threads = lodge_smaller(worth, lodge_available_threads());
     struct shared_check check = {member, member->extent.size / threads + 1};
     return lodge_run_in_parallel((unsigned)threads, check_share, &check);
 }

@@ -6,7 +6,7 @@
 lodge_status start_history(struct lodge_store *sealed) {
     struct history *history = calloc(1, sizeof *history);
     if (!history)
-        return out_of_host_memory(name_of(sealed));
+        return lodge_out_of_host_memory(name_of(sealed));
     atomic_init(&history->references, 1);
     pthread_mutex_init(&history->lock, NULL);
     sealed->history = history;

@@ -50,9 +50,6 @@ struct lodge_store {
     FOR_EACH_MEMBER (member, store)        \
         if (member->entry->is_collection)
 
-static inline size_t smaller(size_t left, size_t right) { return left < right ? left : right; }
-static inline size_t larger(size_t left, size_t right) { return left > right ? left : right; }
-
 static inline size_t number_of(const lodge_member *member) {
     return (size_t)(member - member->store->members);
 }

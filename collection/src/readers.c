@@ -58,7 +58,7 @@ lodge_status lodge_store_add_reader(lodge_member *member, lodge_stream reader) {
         return lodge_ok();
     lodge_stream *grown = realloc(store->readers, (store->reader_count + 1) * sizeof *grown);
     if (!grown)
-        return out_of_host_memory(name_of(store));
+        return lodge_out_of_host_memory(name_of(store));
     store->readers = grown;
     store->readers[store->reader_count++] = reader;
     return lodge_ok();

@@ -39,10 +39,10 @@ static lodge_status lay_out(lodge_member *member, const struct request *request)
     struct lodge_store *store = member->store;
     size_t *capacities = current_sizes(store);
     if (!capacities)
-        return out_of_host_memory(member->entry->path);
+        return lodge_out_of_host_memory(member->entry->path);
     /* A host value never gives up room; state has exactly what it needs. */
     FOR_EACH_COLLECTION_UNDER (each, member)
-        capacities[number_of(each)] = larger(size_wanted_for(request, each), each->capacity);
+        capacities[number_of(each)] = lodge_larger(size_wanted_for(request, each), each->capacity);
     const lodge_status status =
         move_to_new_block(store, store, capacities, LODGE_EXPIRED_BY_RESIZE);
     free(capacities);
@@ -112,7 +112,7 @@ static lodge_status measure(size_t *bytes, const struct request *request, size_t
     const lodge_schema *schema = request->schema;
     size_t *capacities = calloc(schema->entry_count, sizeof *capacities);
     if (!capacities)
-        return out_of_host_memory(schema->entries[0].path);
+        return lodge_out_of_host_memory(schema->entries[0].path);
     for (size_t number = 0; number < schema->entry_count; ++number)
         capacities[number] = requested_size(request, number, every);
     const lodge_status status = measure_block(bytes, schema, capacities);

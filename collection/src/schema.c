@@ -175,7 +175,7 @@ lodge_status lodge_schema_create(lodge_schema **schema, const lodge_field *root)
     *schema = NULL;
     lodge_schema *fresh = malloc(sizeof *fresh);
     if (!fresh)
-        return out_of_host_memory(name_of_root(root));
+        return lodge_out_of_host_memory(name_of_root(root));
     *fresh = (lodge_schema){
         .references = 1, .arena = lodge_arena_create(&(lodge_arena_options){.chunk_bytes = 4096})};
     const lodge_status status = fill_schema(fresh, root);

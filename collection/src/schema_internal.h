@@ -40,10 +40,6 @@ static inline const char *name_of_root(const lodge_field *root) {
     return root->name ? root->name : root->label ? root->label : "group";
 }
 
-static inline lodge_status out_of_host_memory(const char *subject) {
-    return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "%s: out of host memory", subject);
-}
-
 /* Entries usually come in order, and qsort takes as long for those as for any. */
 static inline void sort(void *items, size_t count, size_t item_size,
                         int (*compare)(const void *, const void *)) {

@@ -23,7 +23,7 @@ static bool is_sealable_in_place(const struct lodge_store *store, size_t packed_
 static lodge_status pack(struct lodge_store *store, bool may_stay) {
     size_t *sizes = current_sizes(store);
     if (!sizes)
-        return out_of_host_memory(name_of(store));
+        return lodge_out_of_host_memory(name_of(store));
     size_t bytes;
     lodge_status status = measure_block(&bytes, store->schema, sizes);
     if (status.code == LODGE_OK && !(may_stay && is_sealable_in_place(store, bytes)))

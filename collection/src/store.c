@@ -47,7 +47,8 @@ lodge_status check_bounds(const lodge_member *member, lodge_bounds bounds) {
 #if LODGE_CHECKED
 static void name_member(lodge_member *member) {
     const char *path = member->entry->path;
-    const size_t length = strlen(path), kept = smaller(length, sizeof member->extent.name - 1);
+    const size_t length = strlen(path),
+                 kept = lodge_smaller(length, sizeof member->extent.name - 1);
     memcpy(member->extent.name, path + length - kept, kept); /* the end says the most */
     member->extent.on_device = member->store->tags & LODGE_DEVICE;
 }
@@ -91,7 +92,7 @@ lodge_status new_bare_store(struct lodge_store **fresh, lodge_schema *schema, un
                             lodge_stream stream) {
     *fresh = aligned_alloc(LODGE_BLOCK_ALIGNMENT, scalars_offset(schema) + schema->scalar_bytes);
     if (!*fresh)
-        return out_of_host_memory(schema->entries[0].path);
+        return lodge_out_of_host_memory(schema->entries[0].path);
     **fresh =
         (struct lodge_store){.schema = lodge_schema_retain(schema), .tags = tags, .stream = stream};
     lodge_backend_retain(stream.backend);

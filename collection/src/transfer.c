@@ -79,7 +79,7 @@ static lodge_status fill_state(struct lodge_store *state, const struct lodge_sto
     LODGE_TRY(check_built(value));
     size_t *sizes = current_sizes(value);
     if (!sizes)
-        return out_of_host_memory(name_of(value));
+        return lodge_out_of_host_memory(name_of(value));
     copy_scalars(state, value);
     lodge_status status = move_to_new_block(state, value, sizes, LODGE_EXPIRED_BY_RESIZE);
     free(sizes);
@@ -160,9 +160,10 @@ lodge_status lodge_member_download(void *items, lodge_member *member, lodge_boun
 static size_t view_bytes(const struct lodge_store *store) {
     size_t bytes = sizeof(void *);
     FOR_EACH_MEMBER (member, store)
-        bytes = larger(bytes, member->entry->view_offset +
-                                  larger(member->entry->is_scalar ? member->entry->item_size : 0,
-                                         sizeof(lodge_column_extent)));
+        bytes = lodge_larger(
+            bytes, member->entry->view_offset +
+                       lodge_larger(member->entry->is_scalar ? member->entry->item_size : 0,
+                                    sizeof(lodge_column_extent)));
     return lodge_align_up(bytes, LODGE_BLOCK_ALIGNMENT);
 }
 
@@ -174,7 +175,7 @@ static lodge_status upload_view(struct lodge_store *store) {
                               lodge_memory_allocate(&store->handle, bytes, false, store->stream)));
     void *view = calloc(1, bytes);
     if (!view)
-        return out_of_host_memory(name_of(store));
+        return lodge_out_of_host_memory(name_of(store));
     lodge_member_view(view, store->members, LODGE_HERE);
     const lodge_status status =
         finish(store->stream, name_of(store),

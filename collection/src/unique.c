@@ -75,7 +75,7 @@ lodge_bounds lodge_member_append_unique(lodge_member *member, const void *items,
     known_ranges **table = &member->store->builder->growths[number_of(member)].known_ranges;
     if (!make_room_for_one(table)) {
         member->extent.size -= count;
-        note_failure(member->store, out_of_host_memory(member->entry->path));
+        note_failure(member->store, lodge_out_of_host_memory(member->entry->path));
         return (lodge_bounds){0};
     }
 

@@ -31,13 +31,19 @@ def may_include(name):
     return {name, *CORE, *umbrellas, "const_device_view"} | plugins_named_by(name)
 
 
+def is_installed(header):
+    return header in PUBLIC.values() or header.parent.name == "detail"
+
+
 def is_allowed(name, source, bracket, included):
     if bracket == '"':
         path = (source.parent / included).resolve()
-        leaks_a_private_header = source in PUBLIC.values() and path not in PUBLIC.values()
+        leaks_a_private_header = is_installed(source) and not is_installed(path)
         return path.is_relative_to(FOLDERS[name]) and not leaks_a_private_header
     if included.startswith("lodge/"):
-        return included in PUBLIC and included.split("/")[1] in may_include(name)
+        is_core_detail = name in CORE and "/detail/" in included
+        is_visible = included in PUBLIC or is_core_detail
+        return is_visible and included.split("/")[1] in may_include(name)
     return ".." not in included
 
 

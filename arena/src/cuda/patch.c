@@ -30,8 +30,9 @@ static size_t list_pieces(gather_piece *pieces, size_t capacity, struct cursor *
     size_t count = 0;
     while (at.run < at.end && count < capacity) {
         const lodge_run run = *at.run;
-        const size_t bytes =
-            run.bytes < LEAST_COPIED_BYTES ? smaller(run.bytes - at.done, GATHER_PIECE_BYTES) : 0;
+        const size_t bytes = run.bytes < LEAST_COPIED_BYTES
+                                 ? lodge_smaller(run.bytes - at.done, GATHER_PIECE_BYTES)
+                                 : 0;
         if (bytes)
             pieces[count++] = (run.offset + at.done) * GATHER_PIECE_BYTES + bytes - 1;
         at.done = bytes && at.done + bytes < run.bytes ? at.done + bytes : 0;

@@ -20,7 +20,7 @@ struct job {
 static lodge_status take_chunks(void *context, unsigned worker) {
     struct job *job = context;
     for (size_t offset; (offset = atomic_fetch_add(&job->next, CHUNK_BYTES)) < job->bytes;) {
-        const lodge_run chunk = {offset, smaller(CHUNK_BYTES, job->bytes - offset)};
+        const lodge_run chunk = {offset, lodge_smaller(CHUNK_BYTES, job->bytes - offset)};
         const lodge_status status = job->work(job->context, chunk, worker);
         if (status.code != LODGE_OK) {
             atomic_store(&job->next, job->bytes);
@@ -35,9 +35,9 @@ static lodge_status take_chunks(void *context, unsigned worker) {
 
 static unsigned choose_threads(size_t chunks, unsigned wanted) {
     if (wanted)
-        return (unsigned)smaller(smaller(wanted, LODGE_MAX_THREADS), chunks);
+        return (unsigned)lodge_smaller(lodge_smaller(wanted, LODGE_MAX_THREADS), chunks);
     const size_t useful = chunks / CHUNKS_PER_THREAD;
-    return useful > 1 ? (unsigned)smaller(useful, lodge_available_threads()) : 1;
+    return useful > 1 ? (unsigned)lodge_smaller(useful, lodge_available_threads()) : 1;
 }
 
 lodge_status for_each_chunk(size_t payload_bytes, const lodge_image_options *options,

@@ -26,7 +26,7 @@ static lodge_status check_limit(const char *what, uint64_t count, size_t limit) 
 
 /* Another version may have another header, so these come before its checksum. */
 static lodge_status check_identity(const image_header *header, size_t size) {
-    if (size && memcmp(header, IMAGE_MAGIC, smaller(size, sizeof header->magic)) != 0)
+    if (size && memcmp(header, IMAGE_MAGIC, lodge_smaller(size, sizeof header->magic)) != 0)
         return lodge_fail(LODGE_ERROR_FORMAT, "not a Lodge image: its magic number is wrong");
     if (size < sizeof *header)
         return lodge_fail(LODGE_ERROR_FORMAT, "truncated: it has %zu bytes, and a header takes %zu",
@@ -101,9 +101,10 @@ static lodge_status decode(struct decoder *decoder, lodge_field *field, size_t d
 /* An image holds no alignments, so a scalar is taken to have that of its widest number. */
 static size_t alignment_of(const lodge_field *field) {
     const size_t width = field->kind == LODGE_KIND_RANGE ? field->size / 2 : field->size;
-    size_t alignment = field->field_count ? 1 : smaller(larger(width & (0 - width), 1), 8);
+    size_t alignment =
+        field->field_count ? 1 : lodge_smaller(lodge_larger(width & (0 - width), 1), 8);
     for (size_t index = 0; index < field->field_count; ++index)
-        alignment = larger(alignment, alignment_of(&field->fields[index]));
+        alignment = lodge_larger(alignment, alignment_of(&field->fields[index]));
     return alignment;
 }
 

@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-static inline size_t smaller(size_t left, size_t right) { return left < right ? left : right; }
-static inline size_t larger(size_t left, size_t right) { return left > right ? left : right; }
-
 static inline bool is_group(lodge_kind kind) {
     return kind == LODGE_KIND_GROUP || kind == LODGE_KIND_COLUMNS;
 }
@@ -19,7 +16,7 @@ static inline lodge_status out_of_memory(void) {
 
 /* A long path gives up its start, so that the cause still fits in the message. */
 static inline lodge_status blame_file(const char *path, lodge_status status) {
-    const size_t length = strlen(path), kept = smaller(length, 160);
+    const size_t length = strlen(path), kept = lodge_smaller(length, 160);
     if (status.code == LODGE_OK)
         return status;
     return lodge_fail(status.code, "%s%s: %s", kept < length ? "..." : "", path + length - kept,

@@ -158,7 +158,7 @@ static lodge_status match_type(const lodge_field *declared, const lodge_field *s
 
 static lodge_status match_fields(const lodge_field *declared, const lodge_field *stored,
                                  const trail *place) {
-    const size_t common = smaller(declared->field_count, stored->field_count);
+    const size_t common = lodge_smaller(declared->field_count, stored->field_count);
     for (size_t index = 0; index < common; ++index) {
         const lodge_field *own = &declared->fields[index], *other = &stored->fields[index];
         const trail inner = {own->name, place};

@@ -50,7 +50,7 @@ static struct stretch stretch_at(const image_plan *plan, size_t offset) {
 static char *gather(char *target, const image_plan *plan, lodge_run chunk) {
     for (size_t done = 0; done < chunk.bytes;) {
         const struct stretch stretch = stretch_at(plan, chunk.offset + done);
-        const size_t bytes = smaller(stretch.bytes, chunk.bytes - done);
+        const size_t bytes = lodge_smaller(stretch.bytes, chunk.bytes - done);
         if (stretch.items)
             memcpy(target + done, stretch.items, bytes);
         else
@@ -69,7 +69,7 @@ static const char *assemble(struct writer *writer, lodge_run chunk, unsigned wor
     if (stretch.items && stretch.bytes >= chunk.bytes)
         return stretch.items;
     if (!writer->buffers[worker])
-        writer->buffers[worker] = malloc(smaller(CHUNK_BYTES, plan->header->payload_bytes));
+        writer->buffers[worker] = malloc(lodge_smaller(CHUNK_BYTES, plan->header->payload_bytes));
     return writer->buffers[worker] ? gather(writer->buffers[worker], plan, chunk) : NULL;
 }
 

@@ -1,6 +1,6 @@
 /* The built-in host backends: libc's heap, and jemalloc's through its own entry points, which
  * leaves the program's `malloc` alone. */
-#include "internal.h"
+#include "../internal.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
