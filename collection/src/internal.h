@@ -2,7 +2,7 @@
 #ifndef LODGE_COLLECTION_INTERNAL_H
 #define LODGE_COLLECTION_INTERNAL_H
 
-#include "schema_internal.h"
+#include "schema/schema_internal.h"
 
 #include <lodge/arena/guard.h>
 #include <lodge/collection/store.h>
