@@ -1,13 +1,7 @@
 lodge_publish_headers(arena)
 file(GLOB sources CONFIGURE_DEPENDS src/*.c src/backends/*.c src/device/*.c)
 target_sources(lodge PRIVATE ${sources})
-target_compile_definitions(lodge PRIVATE LODGE_VERSION_TEXT="${PROJECT_VERSION}"
-                                         LODGE_WITH_JEMALLOC=$<BOOL:${LODGE_WITH_JEMALLOC}>)
-
-if(LODGE_WITH_JEMALLOC)
-  target_include_directories(lodge SYSTEM PRIVATE ${JEMALLOC_INCLUDE_DIR})
-  target_link_libraries(lodge PRIVATE ${JEMALLOC_LIBRARY})
-endif()
+target_compile_definitions(lodge PRIVATE LODGE_VERSION_TEXT="${PROJECT_VERSION}")
 
 if(LODGE_WITH_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS src/cuda/*.c src/cuda/*.cu)

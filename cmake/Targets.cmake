@@ -95,3 +95,8 @@ endfunction()
 # Always shared: jemalloc then stays behind the program's libc in the search for `malloc`.
 lodge_add_library(lodge lodge SHARED)
 target_link_libraries(lodge PUBLIC lodge::ldg PRIVATE Threads::Threads)
+target_compile_definitions(lodge PRIVATE LODGE_WITH_JEMALLOC=$<BOOL:${LODGE_WITH_JEMALLOC}>)
+if(LODGE_WITH_JEMALLOC)
+  target_include_directories(lodge SYSTEM PRIVATE ${JEMALLOC_INCLUDE_DIR})
+  target_link_libraries(lodge PRIVATE ${JEMALLOC_LIBRARY})
+endif()

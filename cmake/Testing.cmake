@@ -18,7 +18,7 @@ endif()
 # For tests that compile the core themselves, to instrument it. They open no GPU.
 file(GLOB_RECURSE LODGE_SOURCES_WITHOUT_GPU CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/arena/src/*.c
      ${PROJECT_SOURCE_DIR}/collection/src/*.c)
-list(FILTER LODGE_SOURCES_WITHOUT_GPU EXCLUDE REGEX "/arena/src/cuda/")
+list(FILTER LODGE_SOURCES_WITHOUT_GPU EXCLUDE REGEX "/arena/src/(cuda|backends/gpu)/")
 
 # Goes before a test's program, so that .ci/sanitize-gpu can put compute-sanitizer there.
 set(LODGE_GPU_LAUNCHER bash ${PROJECT_SOURCE_DIR}/tests/support/launch.sh)
