@@ -1,4 +1,4 @@
-"""Adds up a test run: count.py CTEST_JUNIT_FILE [PYTEST_LOG].
+"""Adds up a test run: count.py FILE..., each CTest's results.xml or the log of pytest.
 
 A program that closes with its own counts is counted by them, and any other as one test.
 """
@@ -31,14 +31,17 @@ def count_program(case: ElementTree.Element) -> Counter[str]:
     return counts
 
 
-def main(junit_file: str, *logs: str) -> int:
-    if not Path(junit_file).exists():
+def count_file(path: Path) -> Counter[str]:
+    if path.suffix == ".xml":
+        return sum(map(count_program, ElementTree.parse(path).iter("testcase")), Counter())
+    return closing_counts(path.read_text(errors="replace")) or Counter(failed=1)
+
+
+def main(*names: str) -> int:
+    paths = [Path(name) for name in names]
+    if not all(path.exists() for path in paths):
         return 1
-    total: Counter[str] = Counter()
-    for case in ElementTree.parse(junit_file).iter("testcase"):
-        total += count_program(case)
-    for log in logs:
-        total += closing_counts(Path(log).read_text(errors="replace")) or Counter(failed=1)
+    total: Counter[str] = sum(map(count_file, paths), Counter())
     print(", ".join(f"{total[outcome]} {outcome}" for outcome in OUTCOMES))
     return 1 if total["failed"] else 0
 
