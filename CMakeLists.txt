@@ -2,10 +2,14 @@ cmake_minimum_required(VERSION 3.22)
 project(lodge VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Typed tables for GPU simulations: built on the host, mirrored in one copy")
 
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
-include(Options)
-include(Targets)
+# By their paths, since a project around Lodge may have modules of the same names.
+include(cmake/Options.cmake)
+include(cmake/Cuda.cmake)
+include(cmake/Targets.cmake)
+include(cmake/Jemalloc.cmake)
+message(STATUS "Lodge: CUDA ${LODGE_WITH_CUDA}, jemalloc ${LODGE_WITH_JEMALLOC}, "
+               "checked ${LODGE_CHECKED}")
 
 add_subdirectory(ldg)
 add_subdirectory(arena)
@@ -13,11 +17,11 @@ add_subdirectory(collection)
 add_subdirectory(plugins)
 lodge_publish_files(lodge.h lodge.hpp)
 
-include(Package)
+include(cmake/Package.cmake)
 
 if(LODGE_BUILD_TESTS OR LODGE_BUILD_EXAMPLES)
   enable_testing()
-  include(Testing)
+  include(cmake/Testing.cmake)
 endif()
 if(LODGE_BUILD_TESTS)
   add_subdirectory(tests)

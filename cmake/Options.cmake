@@ -1,4 +1,4 @@
-# What can be chosen, and what is looked for. Everything optional is used if it is present.
+# What can be chosen. Everything optional is used if it is present.
 
 option(LODGE_CHECKED "Check indexes and lifetimes, and put guard zones to work" OFF)
 option(LODGE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -25,35 +25,4 @@ function(lodge_resolve_option result option found)
   endif()
 endfunction()
 
-if(LODGE_CUDA)
-  include(CheckLanguage)
-  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
-    find_program(LODGE_NVCC nvcc PATHS /usr/local/cuda/bin)
-    if(LODGE_NVCC)
-      set(CMAKE_CUDA_COMPILER ${LODGE_NVCC} CACHE FILEPATH "CUDA compiler")
-    endif()
-  endif()
-  check_language(CUDA)
-endif()
-lodge_resolve_option(LODGE_WITH_CUDA LODGE_CUDA "${CMAKE_CUDA_COMPILER}")
-if(LODGE_WITH_CUDA)
-  # `native` fails where there is no GPU. PTX for 7.5 runs on every later card.
-  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
-  endif()
-  enable_language(CUDA)
-  find_package(CUDAToolkit 12 REQUIRED)
-endif()
-
-if(LODGE_JEMALLOC)
-  find_path(JEMALLOC_INCLUDE_DIR jemalloc/jemalloc.h)
-  find_library(JEMALLOC_LIBRARY libjemalloc.so)
-  if(JEMALLOC_INCLUDE_DIR AND JEMALLOC_LIBRARY)
-    set(jemalloc_found ON)
-  endif()
-endif()
-lodge_resolve_option(LODGE_WITH_JEMALLOC LODGE_JEMALLOC "${jemalloc_found}")
-
 find_package(Threads REQUIRED)
-message(STATUS "Lodge: CUDA ${LODGE_WITH_CUDA}, jemalloc ${LODGE_WITH_JEMALLOC}, "
-               "checked ${LODGE_CHECKED}")

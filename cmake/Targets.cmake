@@ -47,18 +47,30 @@ function(lodge_publish_files)
   install(FILES ${ARGN} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/lodge)
 endfunction()
 
+# What all of Lodge's shared libraries have in common.
+function(lodge_configure_shared_library target)
+  lodge_configure_target(${target})
+  set_target_properties(${target} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
+    CUDA_ARCHITECTURES "${LODGE_LIBRARY_CUDA_ARCHITECTURES}"
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib INSTALL_RPATH "$ORIGIN")
+  set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})
+  # No library needs libstdc++, which could come before the one that has the program's `operator
+  # new`. Only the launch stubs that nvcc writes would use it, to guard a handle that never changes.
+  set(nvcc_flags -Xcompiler=-fno-exceptions,-fno-threadsafe-statics -Wno-deprecated-gpu-targets)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:${nvcc_flags}>")
+  target_link_options(${target} PRIVATE LINKER:--as-needed)
+endfunction()
+
 # Adds <target>, which users link as lodge::<name>: SHARED, or else headers only.
 function(lodge_add_library target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "SHARED" "" "")
   if(arg_SHARED)
     add_library(${target} SHARED)
-    lodge_configure_target(${target})
-    set_target_properties(${target} PROPERTIES
-      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-      C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
-      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib INSTALL_RPATH "$ORIGIN")
-    # Each library has its own CUDA runtime, which must not be confused with the program's.
-    target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+    lodge_configure_shared_library(${target})
   else()
     add_library(${target} INTERFACE)
   endif()
@@ -67,10 +79,29 @@ function(lodge_add_library target name)
   install(TARGETS ${target} EXPORT lodge)
 endfunction()
 
-# Adds the plugin in this folder as lodge::<name>, with its headers as <lodge/NAME/...>.
-#   lodge_add_plugin(<name> [SOURCES <file>...] [USES <plugin>...])
+# Installs lodge-<name>.pc, from the arguments that lodge_add_plugin has parsed.
+function(lodge_install_plugin_pkg_config name)
+  list(TRANSFORM arg_USES PREPEND lodge- OUTPUT_VARIABLE requires)
+  list(APPEND requires lodge)
+  list(TRANSFORM requires APPEND " = ${PROJECT_VERSION}")
+  list(JOIN requires ", " requires)
+  list(JOIN arg_PKG_CONFIG_CFLAGS " " cflags)
+  if(arg_SOURCES)
+    list(PREPEND arg_PKG_CONFIG_LIBS "-L\${libdir}" -llodge_${name})
+  endif()
+  list(JOIN arg_PKG_CONFIG_LIBS " " libs)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/plugin.pc.in lodge-${name}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lodge-${name}.pc
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+# Adds the plugin in this folder as lodge::<name>, with its headers as <lodge/NAME/...>. The flags
+# are those of another package that its headers need.
+#   lodge_add_plugin(<name> [SOURCES <file>...] [USES <plugin>...]
+#                    [PKG_CONFIG_CFLAGS <flag>...] [PKG_CONFIG_LIBS <flag>...])
 function(lodge_add_plugin name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;PKG_CONFIG_CFLAGS;PKG_CONFIG_LIBS")
+  lodge_install_plugin_pkg_config(${name})
   list(TRANSFORM arg_USES PREPEND lodge::)
   if(arg_SOURCES)
     lodge_add_library(lodge_${name} ${name} SHARED)
@@ -92,11 +123,6 @@ function(lodge_add_subdirectories)
   endforeach()
 endfunction()
 
-# Always shared: jemalloc then stays behind the program's libc in the search for `malloc`.
+# Always shared, so that a process has one Lodge however many of its libraries use it.
 lodge_add_library(lodge lodge SHARED)
 target_link_libraries(lodge PUBLIC lodge::ldg PRIVATE Threads::Threads)
-target_compile_definitions(lodge PRIVATE LODGE_WITH_JEMALLOC=$<BOOL:${LODGE_WITH_JEMALLOC}>)
-if(LODGE_WITH_JEMALLOC)
-  target_include_directories(lodge SYSTEM PRIVATE ${JEMALLOC_INCLUDE_DIR})
-  target_link_libraries(lodge PRIVATE ${JEMALLOC_LIBRARY})
-endif()

@@ -83,6 +83,7 @@ function(lodge_write_script_settings)
   file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/tests/settings.json CONTENT "{
     \"cmake\": \"${CMAKE_COMMAND}\", \"cpack\": \"${CMAKE_CPACK_COMMAND}\", \"nvcc\": \"${nvcc}\",
     \"exported_cuda_flags\": \"${exported_cuda_flags}\", \"sanitize\": \"${LODGE_SANITIZE}\",
+    \"jemalloc_archive\": \"$<$<TARGET_EXISTS:lodge_jemalloc>:${JEMALLOC_ARCHIVE}>\",
     \"targets\": \"${targets}\", \"include_dirs\": \"${include_dirs}\",
     \"definitions\": \"${definitions}\"}\n")
 endfunction()

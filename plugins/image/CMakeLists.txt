@@ -4,6 +4,17 @@ if(NOT XXHASH_INCLUDE_DIR)
   return()
 endif()
 
+# XXH3 was frozen in 0.8. With an older one, no other build could open this build's files.
+file(STRINGS ${XXHASH_INCLUDE_DIR}/xxhash.h defines REGEX "define +XXH_VERSION_(MAJOR|MINOR) ")
+string(REGEX MATCHALL "[0-9]+" xxhash_version "${defines}")
+list(JOIN xxhash_version . xxhash_version)
+if("${xxhash_version}" VERSION_LESS 0.8)
+  message(WARNING "Lodge: ${XXHASH_INCLUDE_DIR} has xxHash ${xxhash_version}, whose checksums differ "
+                  "from those of 0.8 and later, so no images and no `lodge` command")
+  unset(XXHASH_INCLUDE_DIR CACHE) # the next run looks again
+  return()
+endif()
+
 lodge_add_plugin(image SOURCES src/checksum.c src/chunks.c src/decode.c src/encode.c src/match.c
                                src/open.c src/replace.c src/save.c)
 target_include_directories(lodge_image SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -7,8 +7,17 @@ if(NOT with_mpi)
   return()
 endif()
 
-lodge_add_plugin(mpi SOURCES src/fingerprint.c src/mirror.c src/room.c src/share.c src/team.c
-                     USES image)
-target_link_libraries(lodge_mpi PUBLIC MPI::MPI_C)
 # In C++, mpi.h would otherwise bring in the bindings that MPI 3 removed, and need their library.
-target_compile_definitions(lodge_mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+set(definitions -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX)
+list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE include_flags)
+file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+lodge_add_plugin(mpi SOURCES ${sources} USES image
+                     PKG_CONFIG_CFLAGS ${definitions} ${include_flags}
+                     PKG_CONFIG_LIBS ${MPI_C_LINK_FLAGS} ${MPI_C_LIBRARIES})
+target_compile_definitions(lodge_mpi INTERFACE ${definitions})
+
+# A project that has only C++ cannot have MPI's target for C.
+set(has_only_cxx "$<AND:$<TARGET_EXISTS:MPI::MPI_CXX>,$<NOT:$<TARGET_EXISTS:MPI::MPI_C>>>")
+target_link_libraries(lodge_mpi PRIVATE Threads::Threads
+                      PUBLIC $<BUILD_INTERFACE:MPI::MPI_C>
+                             $<INSTALL_INTERFACE:MPI::MPI_$<IF:${has_only_cxx},CXX,C>>)

@@ -6,7 +6,7 @@ endif()
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 if(NOT TARGET lodge_image)
-  message(FATAL_ERROR "The Python package needs xxhash.h (Debian: libxxhash-dev).")
+  message(FATAL_ERROR "The Python package needs xxHash 0.8 or later (Debian: libxxhash-dev).")
 endif()
 
 nanobind_add_module(lodge_python NB_SUPPRESS_WARNINGS src/module.cpp)
@@ -15,7 +15,7 @@ target_link_libraries(lodge_python PRIVATE lodge::dlpack lodge::image)
 set_target_properties(lodge_python PROPERTIES OUTPUT_NAME _core INSTALL_RPATH "$ORIGIN")
 
 # A wheel holds no links, so the libraries have no versions. Their own names keep an installed
-# Lodge, which may need jemalloc, from being loaded in their place.
+# Lodge, which may be of another release, from being loaded in their place.
 set(libraries lodge lodge_dlpack lodge_image)
 foreach(library ${libraries})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME ${library}_for_python)

@@ -1,46 +1,21 @@
 """Lodge as a user gets it: installed, packed or fetched, and used from outside the checkout."""
 
-import atexit
-import functools
 import re
-import shlex
 import shutil
-import tempfile
-import unittest
-from pathlib import Path
 
+from installation import (
+    CMAKE,
+    CONSUMER,
+    GREETING,
+    PLUGINS,
+    SCRATCH,
+    UsersTest,
+    compile_with_pkg_config,
+    installed,
+    library_dir,
+    pkg_config,
+)
 from toolchain import BUILD, NVCC, SETTINGS, SOURCE, add_test, main, need, run, succeed
-
-GREETING = "6 g/cm3\n2 g/cm3\n"
-CMAKE = SETTINGS["cmake"]
-PLUGINS = SETTINGS["targets"].split(";")[1:]
-SCRATCH = Path(tempfile.mkdtemp(prefix="lodge-package-"))
-atexit.register(shutil.rmtree, SCRATCH)
-CONSUMER = shutil.copytree(Path(__file__).parent / "consumer", SCRATCH / "consumer")
-for example in ("hello.c", "hello.cu"):
-    shutil.copy(SOURCE / "docs/examples/hello" / example, CONSUMER)
-
-
-@functools.cache
-def installed():
-    """An install that has since been moved, to a path with a space in it."""
-    succeed(CMAKE, "--install", BUILD, "--prefix", SCRATCH / "first")
-    return (SCRATCH / "first").rename(SCRATCH / "moved here")
-
-
-def library_dir():
-    return next(installed().rglob("liblodge.so")).parent
-
-
-def pkg_config(*options):
-    command = need("pkg-config"), *options, "lodge"
-    return shlex.split(succeed(*command, PKG_CONFIG_PATH=str(library_dir() / "pkgconfig")))
-
-
-def compile_with_pkg_config(source):
-    program = SCRATCH / Path(source).stem
-    succeed(need("cc"), CONSUMER / source, "-o", program, *pkg_config("--cflags", "--libs"), "-ldl")
-    return succeed(program, LD_LIBRARY_PATH=str(library_dir()))
 
 
 def configure(name, **variables):
@@ -48,11 +23,7 @@ def configure(name, **variables):
     return run(CMAKE, "-S", CONSUMER, "-B", SCRATCH / name, *definitions)
 
 
-class Package(unittest.TestCase):
-    def setUp(self):
-        if SETTINGS["sanitize"]:
-            self.skipTest("a plain program cannot link a sanitized library")
-
+class Package(UsersTest):
     def greets(self, name, target="all", **variables):
         process = configure(name, **variables)
         self.assertEqual(process.returncode, 0, process.stdout)
@@ -84,7 +55,24 @@ class Package(unittest.TestCase):
             self.assertRegex(process.stdout, "driver|no GPU|device")
 
     def test_pkg_config_works(self):
-        self.assertEqual(compile_with_pkg_config("hello.c"), GREETING)
+        self.assertEqual(succeed(compile_with_pkg_config("hello.c")), GREETING)
+
+    def test_each_plugin_has_a_pkg_config_file(self):
+        for name in PLUGINS:
+            package = f"lodge-{name}"
+            self.assertEqual(
+                pkg_config("--modversion", package=package), pkg_config("--modversion")
+            )
+            has_library = (library_dir() / f"liblodge_{name}.so").exists()
+            libraries = pkg_config("--libs", package=package)
+            self.assertEqual(f"-llodge_{name}" in libraries, has_library)
+            self.assertIn("-llodge", libraries)
+        self.assertIn("-llodge_fill", pkg_config("--libs", package="lodge-stack"))
+
+    def test_pkg_config_brings_mpi_to_a_plain_compiler(self):
+        if "mpi" not in PLUGINS:
+            self.skipTest("needs MPI")
+        succeed(compile_with_pkg_config("plugins.cpp", "-lstdc++", package="lodge-mpi"))
 
     def test_a_cpack_archive_works(self):
         succeed(SETTINGS["cpack"], "-B", SCRATCH / "packed", cwd=BUILD)
@@ -103,9 +91,6 @@ class Package(unittest.TestCase):
         cuda = {"CMAKE_CUDA_COMPILER": NVCC.program} if NVCC.program else {"LODGE_CUDA": "OFF"}
         self.greets("fetched", "hello", LODGE_URL=origin.as_uri(), **cuda)
 
-    def test_the_program_keeps_its_own_malloc(self):
-        self.assertRegex(compile_with_pkg_config("whose_malloc.c"), r"/libc\.so")
-
     def test_libraries_need_nothing_of_cuda_to_load(self):
         for library in library_dir().glob("liblodge*.so"):
             dynamic_section = succeed(need("readelf"), "--dynamic", library)
@@ -113,7 +98,7 @@ class Package(unittest.TestCase):
             self.assertNotRegex(dynamic_section, r"NEEDED.*lib(cu|nv)", library.name)
 
     def test_only_lodge_names_are_exported(self):
-        for library in library_dir().glob("liblodge*.so"):
+        for library in library_dir().glob("liblodge*.so.1"):
             symbols = succeed(need("nm"), "--dynamic", "--defined-only", library)
             names = [line.split()[-1] for line in symbols.splitlines()]
             self.assertTrue(names)

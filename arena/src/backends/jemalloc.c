@@ -1,31 +1,52 @@
-/* The host backend on jemalloc, through its own entry points. */
+/* The host backend on jemalloc, and the choice of the default host backend.
+ *
+ * The library does not link jemalloc: cmake/Jemalloc.cmake says why. It refers weakly to two
+ * copies, so the dynamic linker has found whichever are there before any call is made. One is the
+ * program's own, if it has one. The other is Lodge's private copy. */
 #include "host.h"
 
 #if LODGE_WITH_JEMALLOC
+#include "jemalloc/private_copy.h"
+
 #include <jemalloc/jemalloc.h>
+
+#define MAY_BE_ABSENT(function) extern __typeof__(function) function __attribute__((weak))
+
+/* NOLINTBEGIN(readability-redundant-declaration) */
+MAY_BE_ABSENT(mallocx);
+MAY_BE_ABSENT(dallocx); /* not sdallocx, which tcmalloc defines too */
+MAY_BE_ABSENT(lodge_jemalloc_mallocx_);
+MAY_BE_ABSENT(lodge_jemalloc_sdallocx_);
+/* NOLINTEND(readability-redundant-declaration) */
+
+static bool program_has_jemalloc(void) { return mallocx && dallocx; }
 
 static lodge_status allocate_from_jemalloc(void *context, lodge_memory *memory, void *stream) {
     (void)context, (void)stream;
-    return lodge_host_accept_allocation(
-        memory, mallocx(memory->bytes, MALLOCX_ALIGN(LODGE_BLOCK_ALIGNMENT)));
+    const int flags = MALLOCX_ALIGN(LODGE_BLOCK_ALIGNMENT);
+    void *address = program_has_jemalloc() ? mallocx(memory->bytes, flags)
+                                           : lodge_jemalloc_mallocx_(memory->bytes, flags);
+    return lodge_host_accept_allocation(memory, address);
 }
 
 static void release_to_jemalloc(void *context, lodge_memory memory, void *stream) {
     (void)context, (void)stream;
-    sdallocx(memory.address, memory.bytes, MALLOCX_ALIGN(LODGE_BLOCK_ALIGNMENT));
+    const int flags = MALLOCX_ALIGN(LODGE_BLOCK_ALIGNMENT);
+    if (program_has_jemalloc())
+        dallocx(memory.address, flags);
+    else
+        lodge_jemalloc_sdallocx_(memory.address, memory.bytes, flags);
 }
-#endif
 
 lodge_backend *lodge_jemalloc_backend(void) {
-#if LODGE_WITH_JEMALLOC
     static const lodge_backend_operations operations = {.allocate = allocate_from_jemalloc,
                                                         .release = release_to_jemalloc};
     static lodge_backend backend = LODGE_BUILT_IN_BACKEND("jemalloc", &operations);
-    return &backend;
-#else
-    return NULL;
-#endif
+    return lodge_jemalloc_mallocx_ || program_has_jemalloc() ? &backend : NULL;
 }
+#else
+lodge_backend *lodge_jemalloc_backend(void) { return NULL; }
+#endif
 
 lodge_backend *lodge_host_backend(void) {
     lodge_backend *jemalloc = lodge_jemalloc_backend();

@@ -3,6 +3,12 @@
 
 #if __has_include(<lodge/mpi/mpi.h>)
 #include <lodge/mpi/mpi.h>
+static bool mpi_has_started() {
+    int has_started = 0;
+    return MPI_Initialized(&has_started) != MPI_SUCCESS || has_started != 0;
+}
+#else
+static bool mpi_has_started() { return false; }
 #endif
 
-int main() { return puts(lodge_version()) < 0; }
+int main() { return mpi_has_started() || puts(lodge_version()) < 0; }
