@@ -56,8 +56,8 @@ endfunction()
 # Sets <result> to machine code for each data-centre card that nvcc knows, since PTX runs only on a
 # driver as new as the toolkit. PTX for the oldest serves every other card.
 function(lodge_data_centre_architectures result)
-  #         P100 V100 T4 A100 A40 L40 H100 B200 B300 RTX PRO 6000
-  set(cards 60   70   75 80   86  89  90   100  103  120)
+  #         V100 T4 A100 A40 L40 H100 B200 B300 RTX PRO 6000
+  set(cards 70   75 80   86  89  90   100  103  120)
   execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE listing)
   string(REGEX MATCHALL "[0-9]+" known "${listing}")
   list(JOIN known "|" known)

@@ -51,7 +51,7 @@ class Projects(UsersTest):
     def has_code_for_data_centres(self):
         machine_code, ptx = architectures_of(self.build, "fill/src/kernels.cu")
         known = set(map(int, re.findall(r"\d+", succeed(NVCC.program, "--list-gpu-code"))))
-        self.assertLessEqual({75, 80, 86, 89, 90} | ({60, 70, 100, 103, 120} & known), machine_code)
+        self.assertLessEqual({75, 80, 86, 89, 90} | ({70, 100, 103, 120} & known), machine_code)
         self.assertEqual(ptx, {min(machine_code)})
 
     def test_a_project_with_only_cxx_uses_every_component(self):
