@@ -26,7 +26,11 @@ typedef struct lodge_arena {
     struct lodge_chunk_ *chunk_, *spare_chunks_;
     struct lodge_watch_ *watches_;
     size_t reserved_, peak_;
-    lodge_arena_options options_;
+    size_t budget_, chunk_bytes_;
+    /* The stream that it keeps. */
+    lodge_backend *backend_;
+    void *stream_, *created_stream_;
+    uint64_t thread_, epoch_;
     lodge_status status; /* why the latest failed allocation failed */
 } lodge_arena;
 
@@ -41,7 +45,8 @@ typedef struct lodge_arena_statistics {
     size_t chunks;
 } lodge_arena_statistics;
 
-/* An empty arena; `options` may be null. It allocates nothing yet. The caller destroys it. */
+/* An empty arena; `options` may be null. It allocates nothing yet. The caller destroys it, before
+ * or after its stream and backend. */
 LODGE_API lodge_arena lodge_arena_create(const lodge_arena_options *options);
 
 /* Releases every chunk, which invalidates every allocation, and zeroes the arena. */

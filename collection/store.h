@@ -22,7 +22,7 @@ typedef struct lodge_member {
     struct lodge_store *store;
 } lodge_member;
 
-/* The place in a view of a column with several planes. Any other is an ordinary collection. */
+/* The place in a view of a matrix column. Any other column is an ordinary collection. */
 typedef struct lodge_column_extent {
     lodge_extent extent;
     size_t stride, planes;
@@ -41,6 +41,8 @@ typedef struct lodge_store_facts {
     lodge_member *root;
     lodge_schema *schema;
     unsigned tags; /* LODGE_VALUE or LODGE_SEALED, with LODGE_HOST or LODGE_DEVICE */
+    /* Where the calling thread queues work for it. After a reset of the owner's device it has no
+     * backend, so that nothing can be launched on memory that is gone. */
     lodge_stream stream;
     void *block; /* as kernels see it; a host value's collections may lie outside it */
     size_t block_bytes;
@@ -72,6 +74,15 @@ LODGE_API lodge_status lodge_store_seal(lodge_member *root);
 LODGE_API lodge_status lodge_store_reopen(lodge_member *root);
 LODGE_API lodge_status lodge_store_free(lodge_member *root);
 LODGE_API lodge_store_facts lodge_store_describe(const lodge_member *member);
+
+/* Fails, naming `action`, if `member` is null, if its owner has a tag that is not among `tags`, or
+ * if its device has been reset. A plugin calls this before it touches an owner. Does not block. */
+LODGE_API lodge_status lodge_member_check(const lodge_member *member, unsigned tags,
+                                          const char *action);
+
+/* Whether `address`, which may be any bits and is never read through, is the root of a sealed group
+ * that has not been freed or reopened. Its time grows with their number. */
+LODGE_API bool lodge_store_is_sealed_root_(const void *address);
 
 /* A sealed group over `block`, with one placement per entry and no copy. Placements are always
  * checked; stored ids only if `checks_contents`. On failure the block is still the caller's. */

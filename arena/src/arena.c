@@ -2,6 +2,8 @@
  * because the chunks themselves may be device memory. */
 #include "internal.h"
 
+#include <lodge/arena/detail/kept_stream.h>
+
 #include <stdlib.h>
 
 enum {
@@ -26,6 +28,25 @@ struct lodge_watch_ {
     struct lodge_watch_ *next;
 };
 
+/* Programs compile the size of an arena in, so it holds only the fields of a kept stream that it
+ * needs. */
+static kept_stream stream_of(const lodge_arena *arena) {
+    return (kept_stream){.given = lodge_stream_on(arena->backend_, arena->stream_),
+                         .thread = arena->thread_,
+                         .epoch = arena->epoch_,
+                         .created = arena->created_stream_};
+}
+
+static lodge_stream stream_here(const lodge_arena *arena) {
+    const kept_stream stream = stream_of(arena);
+    return kept_stream_here(&stream);
+}
+
+static bool is_lost(const lodge_arena *arena) {
+    const kept_stream stream = stream_of(arena);
+    return kept_stream_is_lost(&stream);
+}
+
 static uintptr_t start_of(const struct lodge_chunk_ *chunk) {
     return (uintptr_t)chunk->memory.address;
 }
@@ -40,15 +61,17 @@ static size_t peak_bytes(const lodge_arena *arena) {
 }
 
 static void forbid_from(const lodge_arena *arena, lodge_memory chunk, size_t offset) {
-    const lodge_backend *backend = arena->options_.stream.backend;
+    const lodge_backend *backend = arena->backend_;
+    if (!LODGE_CHECKED || is_lost(arena))
+        return;
     if (!is_device(backend))
         forbid_host_bytes((char *)chunk.address + offset, chunk.bytes - offset);
-    else if (LODGE_CHECKED && backend->arena_guards.forbid)
+    else if (backend->arena_guards.forbid)
         backend->arena_guards.forbid(backend->definition.context, chunk, offset);
 }
 
 static void allow(const lodge_arena *arena, lodge_memory chunk, lodge_run run) {
-    const lodge_backend *backend = arena->options_.stream.backend;
+    const lodge_backend *backend = arena->backend_;
     if (!is_device(backend))
         allow_host_bytes((char *)chunk.address + run.offset, run.bytes);
     else if (LODGE_CHECKED && backend->arena_guards.allow)
@@ -68,7 +91,7 @@ static void release_spares(lodge_arena *arena) {
         struct lodge_chunk_ *spare = arena->spare_chunks_;
         arena->spare_chunks_ = spare->next;
         arena->reserved_ -= spare->memory.bytes;
-        lodge_memory_release(spare->memory, arena->options_.stream);
+        lodge_memory_release(spare->memory, stream_here(arena));
         free(spare);
     }
 }
@@ -79,21 +102,22 @@ static lodge_status make_spare_fit(lodge_arena *arena, size_t needed) {
         return lodge_ok();
     const size_t held =
         arena->chunk_ ? arena->chunk_->used_before + arena->chunk_->memory.bytes : 0;
-    const size_t room = arena->options_.budget ? arena->options_.budget - held : SIZE_MAX;
+    const size_t room =
+        arena->budget_ ? arena->budget_ - lodge_smaller(held, arena->budget_) : SIZE_MAX;
     if (needed > room)
         return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY,
                           "arena: %zu more bytes would pass the budget of %zu (%zu held)", needed,
-                          arena->options_.budget, held);
+                          arena->budget_, held);
 
     size_t bytes = lodge_smaller(held, LARGEST_SPARE_BYTES);
-    bytes = bytes < arena->options_.chunk_bytes ? arena->options_.chunk_bytes : bytes;
+    bytes = bytes < arena->chunk_bytes_ ? arena->chunk_bytes_ : bytes;
     bytes = lodge_smaller(bytes < needed ? needed : bytes, room);
     struct lodge_chunk_ *fresh = calloc(1, sizeof *fresh);
     if (!fresh)
         return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "arena: out of host memory");
     release_spares(arena);
     const lodge_status status =
-        lodge_memory_allocate(&fresh->memory, bytes, false, arena->options_.stream);
+        lodge_memory_allocate(&fresh->memory, bytes, false, stream_here(arena));
     if (status.code != LODGE_OK) {
         free(fresh);
         return lodge_blame("arena", status);
@@ -104,13 +128,18 @@ static lodge_status make_spare_fit(lodge_arena *arena, size_t needed) {
 }
 
 static lodge_status make_room(lodge_arena *arena, size_t bytes, size_t alignment) {
-    if (!arena->options_.stream.backend)
+    if (!arena->backend_)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "arena: not created, or already destroyed");
+    if (is_lost(arena)) {
+        const kept_stream stream = stream_of(arena);
+        return lodge_blame("arena", kept_stream_check_ready(&stream, "allocate"));
+    }
     if (arena->chunk_ && lodge_align_up(arena->cursor_, alignment) + bytes <= arena->limit_)
         return lodge_ok();
     const size_t padding =
         alignment > LODGE_BLOCK_ALIGNMENT ? alignment - LODGE_BLOCK_ALIGNMENT : 0;
-    LODGE_TRY(make_spare_fit(arena, bytes + padding));
+    /* Even an empty allocation needs an address, and its chunk counts against the budget. */
+    LODGE_TRY(make_spare_fit(arena, lodge_larger(bytes + padding, 1)));
 
     struct lodge_chunk_ *next = arena->spare_chunks_;
     arena->spare_chunks_ = next->next;
@@ -154,15 +183,17 @@ void *lodge_arena_allocate_array(lodge_arena *arena, size_t count, size_t item_s
 }
 
 lodge_arena lodge_arena_create(const lodge_arena_options *options) {
-    lodge_arena arena = {0};
-    if (options)
-        arena.options_ = *options;
-    if (!arena.options_.stream.backend)
-        arena.options_.stream = lodge_default_stream(lodge_host_backend());
-    if (!arena.options_.chunk_bytes)
-        arena.options_.chunk_bytes = DEFAULT_CHUNK_BYTES;
-    lodge_backend_retain(arena.options_.stream.backend);
-    return arena;
+    const lodge_arena_options chosen = options ? *options : (lodge_arena_options){0};
+    const kept_stream stream = kept_stream_take(
+        chosen.stream.backend ? chosen.stream : lodge_default_stream(lodge_host_backend()));
+    return (lodge_arena){.budget_ = chosen.budget,
+                         .chunk_bytes_ =
+                             chosen.chunk_bytes ? chosen.chunk_bytes : DEFAULT_CHUNK_BYTES,
+                         .backend_ = stream.given.backend,
+                         .stream_ = stream.given.handle,
+                         .created_stream_ = stream.created,
+                         .thread_ = stream.thread,
+                         .epoch_ = stream.epoch};
 }
 
 void lodge_arena_watch(lodge_arena *arena, unsigned char *witness, unsigned char reason) {
@@ -208,7 +239,9 @@ void lodge_arena_reset(lodge_arena *arena) { lodge_arena_rewind(arena, (lodge_ar
 void lodge_arena_destroy(lodge_arena *arena) {
     lodge_arena_reset(arena);
     release_spares(arena);
-    lodge_backend_close(arena->options_.stream.backend);
+    kept_stream stream = stream_of(arena);
+    if (arena->backend_)
+        kept_stream_drop(&stream);
     *arena = (lodge_arena){0};
 }
 

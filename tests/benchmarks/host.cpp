@@ -53,11 +53,12 @@ struct allocations {
     }
 };
 
-// Found through Lodge's own link to jemalloc, since linking it here would replace `malloc`.
+// Lodge's private copy of jemalloc, since linking it here would replace `malloc`.
 timing beside_jemalloc() {
-    auto *const mallocx = reinterpret_cast<void *(*)(size_t, int)>(dlsym(RTLD_DEFAULT, "mallocx"));
-    auto *const sdallocx =
-        reinterpret_cast<void (*)(void *, size_t, int)>(dlsym(RTLD_DEFAULT, "sdallocx"));
+    auto *const mallocx =
+        reinterpret_cast<void *(*)(size_t, int)>(dlsym(RTLD_DEFAULT, "lodge_jemalloc_mallocx_"));
+    auto *const sdallocx = reinterpret_cast<void (*)(void *, size_t, int)>(
+        dlsym(RTLD_DEFAULT, "lodge_jemalloc_sdallocx_"));
     check(mallocx && sdallocx, "this build has no jemalloc");
     allocations job;
     const auto release_all = [&] {

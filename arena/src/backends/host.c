@@ -1,11 +1,14 @@
 /* The host backend on libc's heap. */
 #include "host.h"
 
+#include <lodge/arena/detail/host_pages.h>
+
 #include <stdlib.h>
 #include <sys/mman.h>
 
 enum {
-    HUGE_PAGE_BYTES = 2 << 20
+    /* Smaller allocations are often only partly used, and a huge page would be much of them. */
+    MOST_BYTES_WITHOUT_HUGE_PAGES = 8 << 20
 };
 
 /* Filling a large table costs more in page faults than in stores, so ask for huge pages. */
@@ -13,10 +16,12 @@ lodge_status lodge_host_accept_allocation(lodge_memory *memory, void *address) {
     if (!address)
         return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "out of host memory for %zu bytes",
                           memory->bytes);
-    const size_t skipped = lodge_align_up((uintptr_t)address, HUGE_PAGE_BYTES) - (uintptr_t)address;
-    if (memory->bytes >= skipped + HUGE_PAGE_BYTES)
+    const size_t skipped =
+        lodge_align_up((uintptr_t)address, HOST_HUGE_PAGE_BYTES) - (uintptr_t)address;
+    if (memory->bytes > MOST_BYTES_WITHOUT_HUGE_PAGES)
         (void)madvise((char *)address + skipped,
-                      (memory->bytes - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+                      (memory->bytes - skipped) / HOST_HUGE_PAGE_BYTES * HOST_HUGE_PAGE_BYTES,
+                      MADV_HUGEPAGE);
     memory->address = address;
     return lodge_ok();
 }

@@ -25,6 +25,8 @@ static lodge_status locate(region *to, lodge_fill_target_ target, lodge_stream s
     const lodge_member *owner = owner_of(target);
     if (!target.extent)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "cannot fill: the owner is empty or freed");
+    if (owner)
+        LODGE_TRY(lodge_member_check(owner, target.tags, "fill"));
     if (!stream.backend)
         return refuse(target, "the stream has no backend");
     if (is_on_device(stream) != ((target.tags & LODGE_DEVICE) != 0))
@@ -39,9 +41,8 @@ static lodge_status locate(region *to, lodge_fill_target_ target, lodge_stream s
         column = (lodge_column_extent){owner->extent, owner->stride, owner->entry->planes};
     else if (target.is_matrix_view)
         column = *(const lodge_column_extent *)target.extent;
-    /* The core leaves `planes` at 0 in the view of a matrix of one element. */
-    *to = (region){column.extent.data, column.extent.size, target.item_size,
-                   column.planes ? column.planes : 1, column.stride * target.item_size};
+    *to = (region){column.extent.data, column.extent.size, target.item_size, column.planes,
+                   column.stride * target.item_size};
     return lodge_ok();
 }
 

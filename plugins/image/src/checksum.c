@@ -5,6 +5,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+_Static_assert(XXH_VERSION_NUMBER >= 800, "before xxHash 0.8, XXH3 gave other checksums");
+
 uint64_t checksum_avx2(const void *bytes, size_t size);
 uint64_t checksum_avx512f(const void *bytes, size_t size);
 

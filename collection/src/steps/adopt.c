@@ -1,9 +1,11 @@
 /* Owners over memory that someone else laid out: a mapped file, a shared window, an imported
  * mirror. */
-#include "internal.h"
+#include "../block/contents.h"
+#include "../owners/mirror.h"
+#include "../owners/sealed.h"
+#include "free.h"
 
-#include <stdlib.h>
-
+/* The bytes of the block that one collection says are its own. */
 struct claim {
     lodge_run run;
     const char *path;
@@ -23,7 +25,7 @@ static lodge_status place(lodge_member *member, lodge_placement placement, struc
                           lodge_foreign_block block) {
     const lodge_entry *entry = member->entry;
     if (entry->is_collection)
-        LODGE_TRY(check_size(entry, placement.size));
+        LODGE_TRY(columns_check_size(entry, placement.size));
     const size_t bytes =
         entry->is_scalar ? entry->item_size : lodge_entry_footprint(entry, placement.size);
     if (placement.offset > block.bytes || bytes > block.bytes - placement.offset)
@@ -38,12 +40,11 @@ static lodge_status place(lodge_member *member, lodge_placement placement, struc
         return misplaced(entry->path, "it is not on a 128-byte boundary");
     if (entry->field->fixed_size && placement.size != entry->field->fixed_size)
         return misplaced(entry->path, "it does not have its fixed size");
-    if (entry->is_column && member[-1].entry->is_column &&
-        member[-1].entry->parent == entry->parent && member[-1].extent.size != placement.size)
+    if (!columns_agree_on_size(member, placement.size))
         return misplaced(entry->path, "its size differs from the other columns'");
     member->extent.data = address;
     member->stride = lodge_entry_stride(entry, placement.size);
-    set_size(member, placement.size);
+    columns_set_size(member, placement.size);
     *claim = (struct claim){{placement.offset, bytes}, entry->path};
     return lodge_ok();
 }
@@ -52,9 +53,9 @@ static lodge_status place(lodge_member *member, lodge_placement placement, struc
 static lodge_status place_all(struct lodge_store *store, const lodge_placement *placements,
                               struct claim *claims, lodge_foreign_block block) {
     size_t count = 0;
-    FOR_EACH_MEMBER (member, store) {
+    FOR_EACH_MEMBER (member, store->members) {
         if (member->entry->element)
-            LODGE_TRY(place(member, placements[number_of(member)], &claims[count], block));
+            LODGE_TRY(place(member, placements[store_number_of(member)], &claims[count], block));
         count += member->entry->is_collection;
     }
     sort(claims, count, sizeof *claims, compare_claims);
@@ -65,18 +66,18 @@ static lodge_status place_all(struct lodge_store *store, const lodge_placement *
             return misplaced(claims[index].path, "it overlaps another collection");
         end = claims[index].run.offset + claims[index].run.bytes;
     }
-    store->block.read_address = (char *)block.address + begin;
-    store->block_bytes = end - begin;
+    store->block.memory.read_address = (char *)block.address + begin;
+    store->block.bytes = end - begin;
     return lodge_ok();
 }
 
-/* Last of all, since from here on the store releases the block. */
-static void take_over(struct lodge_store *store, lodge_foreign_block block) {
-    store->foreign = block;
-    store->block.address = store->block.read_address;
-    store->block.bytes = store->block_bytes;
-    watch_views(store->members, store->schema->entry_count);
-    guard_block(store);
+/* This comes after everything that can fail, since from here on the store releases the block. */
+static void take_over(struct lodge_store *store, lodge_foreign_block foreign) {
+    struct block *block = &store->block;
+    block->foreign = foreign;
+    block->memory.address = block->memory.read_address;
+    block->memory.bytes = block->bytes;
+    store_protect(store);
 }
 
 static lodge_status check_alignment(const lodge_schema *schema, lodge_foreign_block block) {
@@ -91,33 +92,33 @@ lodge_status lodge_store_adopt(lodge_member **root, lodge_schema *schema,
                                bool checks_contents) {
     struct lodge_store *fresh;
     LODGE_TRY(check_alignment(schema, block));
-    LODGE_TRY(new_store(&fresh, schema, SEALED, lodge_default_stream(lodge_host_backend())));
+    LODGE_TRY(sealed_create(&fresh, schema, lodge_default_stream(lodge_host_backend())));
+    store_start_members(fresh);
     struct claim *claims = calloc(schema->entry_count, sizeof *claims);
     lodge_status status = claims ? place_all(fresh, placements, claims, block)
-                                 : lodge_out_of_host_memory(name_of(fresh));
+                                 : lodge_out_of_host_memory(store_name(fresh));
     free(claims);
     if (status.code == LODGE_OK && checks_contents)
-        status = check_contents(fresh);
-    if (status.code == LODGE_OK)
-        status = start_history(fresh);
+        status = contents_check_all(schema, fresh->members);
     if (status.code == LODGE_OK)
         take_over(fresh, block);
-    return publish(root, fresh, status);
+    return free_unless_made(root, fresh, status);
 }
 
 lodge_status lodge_store_adopt_mirror(lodge_member **root, const lodge_member *sealed,
                                       lodge_foreign_block block, lodge_stream stream) {
-    LODGE_TRY(check_root(sealed, SEALED, "mirror"));
+    LODGE_TRY(store_check_root(sealed, STORE_SEALED, "mirror"));
     const struct lodge_store *source = sealed->store;
-    LODGE_TRY(lodge_blame(name_of(source), check_device_stream(stream, "mirror")));
+    LODGE_TRY(lodge_blame(store_name(source), device_check_stream(stream, "mirror")));
     LODGE_TRY(check_alignment(source->schema, block));
-    if (block.bytes < source->block_bytes)
+    if (block.bytes < source->block.bytes)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: its block has %zu bytes, not %zu",
-                          name_of(source), source->block_bytes, block.bytes);
+                          store_name(source), source->block.bytes, block.bytes);
     struct lodge_store *fresh;
-    LODGE_TRY(new_store(&fresh, source->schema, MIRROR, stream));
-    fresh->block.read_address = block.address;
-    take_layout(fresh, source);
+    LODGE_TRY(mirror_create(&fresh, source->schema, stream));
+    fresh->block =
+        (struct block){.memory.read_address = block.address, .bytes = source->block.bytes};
+    store_copy_members(fresh, source);
     take_over(fresh, block);
-    return publish(root, fresh, lodge_ok());
+    return free_unless_made(root, fresh, lodge_ok());
 }

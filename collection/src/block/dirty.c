@@ -1,27 +1,12 @@
 #include "dirty.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "array.h"
 
 enum {
-    GRANULE_BYTES = LODGE_BLOCK_ALIGNMENT, /* so no granule has two collections in it */
+    GRANULE_BYTES = LODGE_BLOCK_ALIGNMENT, /* so that no granule spans two collections */
     GRANULES_PER_WORD = 64,
     WHOLE_COPY_FRACTION = 3 /* scattered bytes cross the link at about a third of its speed */
 };
-
-bool grow_array(void *array, size_t *capacity, size_t count, size_t item_size) {
-    if (count < *capacity)
-        return true;
-    void *items;
-    memcpy(&items, array, sizeof items);
-    const size_t grown = count ? 2 * count : 4;
-    items = realloc(items, grown * item_size);
-    if (!items)
-        return false;
-    memcpy(array, &items, sizeof items);
-    *capacity = grown;
-    return true;
-}
 
 static bool add_granule(dirty_set *dirty, size_t granule, size_t limit) {
     uint64_t *word = &dirty->granules[granule / GRANULES_PER_WORD];
@@ -40,7 +25,7 @@ static bool add_granule(dirty_set *dirty, size_t granule, size_t limit) {
             return true;
         }
     }
-    if (!grow_array(&dirty->runs, &dirty->run_capacity, dirty->run_count, sizeof *dirty->runs))
+    if (!array_make_room(&dirty->runs, &dirty->run_capacity, dirty->run_count, sizeof *dirty->runs))
         return false;
     dirty->runs[dirty->run_count++] = (lodge_run){offset, bytes};
     return true;

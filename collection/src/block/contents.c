@@ -1,11 +1,14 @@
-/* Walking the items of a collection by their fields: to zero padding, and to check stored ids,
- * ranges and bools. Each field is taken across many items at once, so the inner loops are tight. */
-#include "internal.h"
+/* Items are walked field by field. Each field is taken across a strip of many items at once, so
+ * that the inner loops are tight. */
+#include "contents.h"
+
+#include "../schema/schema_internal.h"
 
 #include <lodge/arena/parallel.h>
 
 enum {
     BYTES_PER_THREAD = 16 << 20,
+    FEW_TARGETS = 8,          /* so few that searching them again is quicker than remembering */
     BYTES_PER_PASS = 64 << 10 /* the items stay in cache from one field to the next */
 };
 
@@ -22,7 +25,7 @@ static struct strip shifted(struct strip strip, size_t bytes) {
 
 static struct strip strip_of(const lodge_member *member, size_t plane, size_t first, size_t end) {
     const size_t item_size = member->entry->item_size;
-    return (struct strip){item_at(member, plane, first),
+    return (struct strip){columns_item(member, plane, first),
                           lodge_smaller(end - first, BYTES_PER_PASS / item_size + 1), item_size};
 }
 
@@ -47,19 +50,42 @@ static void zero_padding_in(const lodge_schema *schema, const lodge_field *field
     }
 }
 
-void zero_padding(const lodge_member *member, lodge_bounds bounds) {
-    const lodge_schema *schema = member->store->schema;
-    if (!plan_of(schema, member->entry->element)->has_padding)
+bool contents_have_padding(const lodge_schema *schema, const lodge_entry *entry) {
+    return entry->element && plan_of(schema, entry->element)->has_padding;
+}
+
+void contents_zero_padding(const lodge_schema *schema, struct contents_part part) {
+    const lodge_entry *entry = part.member->entry;
+    if (!contents_have_padding(schema, entry))
         return;
-    const size_t end = bounds.first + bounds.count;
-    for (size_t plane = 0; plane < member->entry->planes; ++plane) {
-        for (size_t first = bounds.first; first < end;) {
-            const struct strip strip = strip_of(member, plane, first, end);
-            zero_padding_in(schema, member->entry->element, strip);
+    const size_t end = part.bounds.first + part.bounds.count;
+    for (size_t plane = 0; plane < entry->planes; ++plane) {
+        for (size_t first = part.bounds.first; first < end;) {
+            const struct strip strip = strip_of(part.member, plane, first, end);
+            zero_padding_in(schema, entry->element, strip);
             first += strip.count;
         }
     }
 }
+
+void contents_zero_all_padding(const lodge_schema *schema, const lodge_member *root) {
+    FOR_EACH_MEMBER (member, root)
+        contents_zero_padding(schema, (struct contents_part){member, {0, member->extent.size}});
+}
+
+/* ---- Checking ---- */
+
+/* One thread's check of one owner. */
+struct checker {
+    const lodge_schema *schema;
+    const lodge_member *root;
+    /* By `first_target`; made when first needed. Without it, a thousand collections that share a
+     * key would each search all thousand. */
+    struct known_target {
+        size_t end_target;
+        const lodge_member *target;
+    } * known_targets;
+};
 
 /* The first fault found. Its path is built from the inside out, as the walk unwinds. */
 struct fault {
@@ -81,17 +107,30 @@ static void prefix_path(struct fault *fault, const lodge_field *field, size_t va
         memcpy(fault->path, path, sizeof path);
 }
 
-/* An id must suit every collection that it can index. An empty one beside others is taken to be
- * an optional table that is not in use. */
-static const lodge_member *target_of(const struct lodge_store *store, const field_plan *plan) {
+/* An id must suit every collection that it can index, so the smallest decides. An empty one beside
+ * others is taken to be an optional table that is not in use: taking 1 off ranks it last. */
+static const lodge_member *find_target(const struct checker *checker, const field_plan *plan) {
     const lodge_member *target = NULL;
     for (size_t position = plan->first_target; position < plan->end_target; ++position) {
         const lodge_member *candidate =
-            &store->members[store->schema->by_key[position] - store->schema->entries];
+            &checker->root[checker->schema->by_key[position] - checker->schema->entries];
         if (!target || candidate->extent.size - 1 < target->extent.size - 1)
             target = candidate;
     }
     return target;
+}
+
+static const lodge_member *target_of(struct checker *checker, const field_plan *plan) {
+    const bool has_many = plan->end_target - plan->first_target > FEW_TARGETS;
+    if (has_many && !checker->known_targets)
+        checker->known_targets =
+            calloc(checker->schema->collection_count, sizeof(struct known_target));
+    if (!has_many || !checker->known_targets)
+        return find_target(checker, plan);
+    struct known_target *known = &checker->known_targets[plan->first_target];
+    if (known->end_target != plan->end_target)
+        *known = (struct known_target){plan->end_target, find_target(checker, plan)};
+    return known->target;
 }
 
 static size_t read_index(const char *address, size_t width) {
@@ -145,11 +184,11 @@ static bool check_bools(struct fault *fault, struct strip strip) {
     return true;
 }
 
-static bool check_field(struct fault *fault, const struct lodge_store *store,
-                        const lodge_field *field, struct strip strip, bool is_named);
+static bool check_field(struct fault *fault, struct checker *checker, const lodge_field *field,
+                        struct strip strip, bool is_named);
 
-static bool check_value(struct fault *fault, const struct lodge_store *store,
-                        const lodge_field *field, const lodge_member *target, struct strip strip) {
+static bool check_value(struct fault *fault, struct checker *checker, const lodge_field *field,
+                        const lodge_member *target, struct strip strip) {
     if (field->kind == LODGE_KIND_BOOL)
         return check_bools(fault, strip);
     if (target)
@@ -157,17 +196,17 @@ static bool check_value(struct fault *fault, const struct lodge_store *store,
                                             : check_ranges(fault, target, field->size / 2, strip);
     for (const lodge_field *inner = field->fields; inner < field->fields + field->field_count;
          ++inner)
-        if (!check_field(fault, store, inner, shifted(strip, inner->offset), true))
+        if (!check_field(fault, checker, inner, shifted(strip, inner->offset), true))
             return false;
     return true;
 }
 
-static bool check_field(struct fault *fault, const struct lodge_store *store,
-                        const lodge_field *field, struct strip strip, bool is_named) {
-    const field_plan *plan = plan_of(store->schema, field);
-    const lodge_member *target = target_of(store, plan);
+static bool check_field(struct fault *fault, struct checker *checker, const lodge_field *field,
+                        struct strip strip, bool is_named) {
+    const field_plan *plan = plan_of(checker->schema, field);
+    const lodge_member *target = target_of(checker, plan);
     for (size_t value = 0; plan->needs_check && value < values_in(field); ++value) {
-        if (!check_value(fault, store, field, target, shifted(strip, value * field->size))) {
+        if (!check_value(fault, checker, field, target, shifted(strip, value * field->size))) {
             prefix_path(fault, field, value, is_named);
             return false;
         }
@@ -180,22 +219,23 @@ static lodge_status report(const lodge_member *member, struct fault *fault, size
     const lodge_entry *entry = member->entry;
     if (entry->is_scalar)
         return lodge_fail(LODGE_ERROR_CONTENTS, "%s%s: %s", entry->path, fault->path, fault->cause);
-    const lodge_field *shape = entry->field;
-    prefix_path(fault, shape, plane % shape->rows * shape->columns + plane / shape->rows, false);
+    prefix_path(fault, entry->field, columns_subscript_of_plane(entry, plane), false);
     return lodge_fail(LODGE_ERROR_CONTENTS, "%s[%zu]%s: %s", entry->path, item, fault->path,
                       fault->cause);
 }
 
-lodge_status check_items(const lodge_member *member, lodge_bounds bounds) {
-    const lodge_field *element = member->entry->element;
-    if (bounds.count == 0 || !plan_of(member->store->schema, element)->needs_check)
-        return lodge_ok();
+bool contents_need_check(const lodge_schema *schema, const lodge_entry *entry) {
+    return entry->element && plan_of(schema, entry->element)->needs_check;
+}
+
+static lodge_status check_part(struct checker *checker, struct contents_part part) {
+    const lodge_member *member = part.member;
     struct fault fault = {0};
-    const size_t end = bounds.first + bounds.count;
+    const size_t end = part.bounds.first + part.bounds.count;
     for (size_t plane = 0; plane < member->entry->planes; ++plane) {
-        for (size_t first = bounds.first; first < end;) {
+        for (size_t first = part.bounds.first; first < end;) {
             const struct strip strip = strip_of(member, plane, first, end);
-            if (!check_field(&fault, member->store, element, strip, false))
+            if (!check_field(&fault, checker, member->entry->element, strip, false))
                 return report(member, &fault, plane, first + fault.item);
             first += strip.count;
         }
@@ -203,7 +243,19 @@ lodge_status check_items(const lodge_member *member, lodge_bounds bounds) {
     return lodge_ok();
 }
 
+lodge_status contents_check_parts(const lodge_schema *schema, const lodge_member *root,
+                                  const struct contents_part *parts, size_t count) {
+    struct checker checker = {.schema = schema, .root = root};
+    lodge_status status = lodge_ok();
+    for (size_t index = 0; index < count && status.code == LODGE_OK; ++index)
+        if (contents_need_check(schema, parts[index].member->entry))
+            status = check_part(&checker, parts[index]);
+    free(checker.known_targets);
+    return status;
+}
+
 struct shared_check {
+    const struct checker *checker;
     const lodge_member *member;
     size_t items_per_worker;
 };
@@ -212,28 +264,27 @@ static lodge_status check_share(void *context, unsigned worker) {
     const struct shared_check *check = context;
     const size_t size = check->member->extent.size;
     const size_t first = lodge_smaller(worker * check->items_per_worker, size);
-    return check_items(check->member,
-                       (lodge_bounds){first, lodge_smaller(check->items_per_worker, size - first)});
+    const struct contents_part share = {
+        check->member, {first, lodge_smaller(check->items_per_worker, size - first)}};
+    return contents_check_parts(check->checker->schema, check->checker->root, &share, 1);
 }
 
-static lodge_status check_all_items(const lodge_member *member) {
-    const size_t worth = bytes_spanned(member) / BYTES_PER_THREAD;
-    if (worth < 2)
-        return check_items(member, (lodge_bounds){0, member->extent.size});
-    const size_t threads = lodge_smaller(worth, lodge_available_threads());
-    struct shared_check check = {member, member->extent.size / threads + 1};
+static lodge_status check_member(struct checker *checker, const lodge_member *member) {
+    const size_t size = member->extent.size;
+    const size_t useful_threads = columns_span(member, size) / BYTES_PER_THREAD;
+    if (useful_threads < 2)
+        return check_part(checker, (struct contents_part){member, {0, size}});
+    const size_t threads = lodge_smaller(useful_threads, lodge_available_threads());
+    struct shared_check check = {checker, member, size / threads + 1};
     return lodge_run_in_parallel((unsigned)threads, check_share, &check);
 }
 
-lodge_status check_contents(const struct lodge_store *store) {
-    FOR_EACH_MEMBER (member, store)
-        if (member->entry->element && plan_of(store->schema, member->entry->element)->needs_check)
-            LODGE_TRY(check_all_items(member));
-    return lodge_ok();
-}
-
-void zero_all_padding(const struct lodge_store *store) {
-    FOR_EACH_MEMBER (member, store)
-        if (member->entry->element && member->extent.size)
-            zero_padding(member, (lodge_bounds){0, member->extent.size});
+lodge_status contents_check_all(const lodge_schema *schema, const lodge_member *root) {
+    struct checker checker = {.schema = schema, .root = root};
+    lodge_status status = lodge_ok();
+    FOR_EACH_MEMBER (member, root)
+        if (status.code == LODGE_OK && contents_need_check(schema, member->entry))
+            status = check_member(&checker, member);
+    free(checker.known_targets);
+    return status;
 }

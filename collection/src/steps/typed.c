@@ -1,10 +1,21 @@
 /* Between a typed owner, which is a row of pointers, and the untyped functions of store.h. */
+#include "../store.h"
+
 #include <lodge/collection/transfer.h>
 
 static lodge_member *root_of(const void *owner) {
     lodge_member *root;
     memcpy(&root, owner, sizeof(void *));
     return root;
+}
+
+void lodge_store_bind(void *owner, lodge_member *root) {
+    char *next = owner;
+    FOR_EACH_MEMBER (member, root->store->members) {
+        const void *pointer = member->entry->is_scalar ? member->extent.data : member;
+        memcpy(next, &pointer, sizeof pointer);
+        next += sizeof pointer;
+    }
 }
 
 lodge_status lodge_owner_finish(void *owner, size_t owner_size, lodge_member *const *root,

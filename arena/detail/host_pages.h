@@ -1,0 +1,29 @@
+/* Host memory by whole pages, straight from the system. Only the core library uses this header.
+ *
+ * Unlike memory from a heap, a mapping changes size without being copied, and its pages go back to
+ * the system as soon as it is unmapped. Each mapping is counted in the statistics of the built-in
+ * host backend that it stands in for. */
+#ifndef LODGE_ARENA_DETAIL_HOST_PAGES_H
+#define LODGE_ARENA_DETAIL_HOST_PAGES_H
+
+#include "../memory.h"
+
+enum {
+    HOST_HUGE_PAGE_BYTES = 2 << 20
+};
+
+/* Whether `backend` is built in. Its memory is then private and pageable: a page costs nothing
+ * until it is touched, and may be discarded. */
+bool host_pages_suit(const lodge_backend *backend);
+
+/* Maps `bytes` if `*mapping` is zeroed, and otherwise resizes it, which may move it. Huge pages
+ * fill faster, but one touched byte makes a whole one resident. On failure nothing changes. */
+lodge_status host_pages_map(lodge_memory *mapping, size_t bytes, bool wants_huge_pages,
+                            lodge_backend *backend);
+void host_pages_unmap(lodge_memory mapping, lodge_backend *backend);
+
+/* Gives back the pages that lie wholly in a range, of a mapping or of a built-in backend's memory.
+ * They stay usable, but their contents are lost. */
+void host_pages_discard(void *address, size_t bytes);
+
+#endif

@@ -1,0 +1,78 @@
+/* Where a collection's items lie. This is the one place that knows about planes and columns.
+ *
+ * A plane is one array of values. An ordinary collection has one. A matrix column has one for each
+ * element of its matrix, `stride` values apart. The columns of a structure of arrays all have the
+ * same size, which their parent shows too. A collection's footprint is the bytes that it takes in
+ * a block: its planes, a guard zone, and padding up to the next 128-byte boundary. */
+#ifndef LODGE_COLLECTION_BLOCK_COLUMNS_H
+#define LODGE_COLLECTION_BLOCK_COLUMNS_H
+
+#include <lodge/collection/store.h>
+
+/* An owner's members lie in one array, which starts with the root. */
+#define FOR_EACH_MEMBER(member, root)                              \
+    for (lodge_member *member = (lodge_member *)(root),            \
+                      *member##_end = member + (root)->entry->end; \
+         member < member##_end; ++member)
+#define FOR_EACH_COLLECTION(member, root) \
+    FOR_EACH_MEMBER (member, root)        \
+        if (member->entry->is_collection)
+
+/* The entry number of a collection. It has no descendants, so the next entry ends it. */
+static inline size_t columns_number(const lodge_member *collection) {
+    return collection->entry->end - 1;
+}
+
+static inline char *columns_item(const lodge_member *member, size_t plane, size_t index) {
+    return (char *)member->extent.data +
+           (plane * member->stride + index) * member->entry->item_size;
+}
+
+/* The bytes from the first item of the first plane to the end of `count` items of the last. */
+static inline size_t columns_span(const lodge_member *member, size_t count) {
+    return ((member->entry->planes - 1) * member->stride + count) * member->entry->item_size;
+}
+
+static inline void columns_set_size(lodge_member *collection, size_t size) {
+    collection->extent.size = size;
+    if (collection->entry->is_column)
+        (collection - (columns_number(collection) - collection->entry->parent))->extent.size = size;
+}
+
+/* `collection` as it would be at `address`, with room for `capacity` items and no more than that
+ * many. The items are not moved. */
+static inline lodge_member columns_placed(const lodge_member *collection, void *address,
+                                          size_t capacity) {
+    lodge_member placed = *collection;
+    placed.extent.data = address;
+    placed.extent.size = lodge_smaller(placed.extent.size, capacity);
+    placed.stride = lodge_entry_stride(placed.entry, capacity);
+    placed.capacity = capacity;
+    return placed;
+}
+
+/* Whether the planes are as far apart as a block wants them for the present size. */
+static inline bool columns_are_packed(const lodge_member *collection) {
+    return collection->entry->planes == 1 ||
+           collection->stride == lodge_entry_stride(collection->entry, collection->extent.size);
+}
+
+lodge_status columns_check_size(const lodge_entry *entry, size_t size);
+lodge_status columns_check_bounds(const lodge_member *member, lodge_bounds bounds);
+
+/* Whether `size` is that of the column before this one, if there is one. */
+bool columns_agree_on_size(const lodge_member *collection, size_t size);
+
+/* Sets the size of a host collection, within its capacity. New items are zero. */
+void columns_resize_in_place(lodge_member *collection, size_t size);
+
+/* Zeroes all of a host collection's footprint that holds no item. */
+void columns_zero_gaps(const lodge_member *collection);
+
+/* Fills the place of a collection or a scalar in a view. */
+void columns_write_view(void *place, const lodge_member *member, const lodge_entry *entries);
+
+/* The subscript of a plane's values in a matrix that is stored row by row. */
+size_t columns_subscript_of_plane(const lodge_entry *entry, size_t plane);
+
+#endif

@@ -1,0 +1,62 @@
+/* Turning a host value into a sealed group, and back. The store stays; only its kind changes. */
+#include "../owners/sealed.h"
+#include "../owners/value.h"
+
+#include <lodge/arena/guard.h>
+
+static void change_kind(struct lodge_store *store, unsigned tags) {
+    store_expire_views(store->members, store->schema->entry_count, LODGE_EXPIRED_BY_SEAL);
+    store->tags = tags;
+    FOR_EACH_COLLECTION (collection, store->members) {
+        collection->capacity = tags == STORE_VALUE ? collection->extent.size : 0;
+        collection->stride = lodge_entry_stride(collection->entry, collection->extent.size);
+    }
+    store_protect(store);
+}
+
+/* The whole block is copied and saved, so nothing in it may be left over from the heap. */
+static void zero_unused_bytes(const struct lodge_store *store) {
+    lodge_memory_guard(store->block.memory, NULL, 0, store_backend(store));
+    FOR_EACH_COLLECTION (collection, store->members)
+        columns_zero_gaps(collection);
+    contents_zero_all_padding(store->schema, store->members);
+}
+
+lodge_status lodge_store_seal(lodge_member *root) {
+    LODGE_TRY(store_check_root(root, STORE_VALUE, "seal"));
+    struct lodge_store *store = root->store;
+    struct sealed *sealed;
+    LODGE_TRY(value_check_complete(store));
+    LODGE_TRY(contents_check_all(store->schema, root));
+    LODGE_TRY(sealed_prepare(&sealed, store));
+    const lodge_status status = workspace_pack(&store->as.value->workspace);
+    if (status.code != LODGE_OK) {
+        sealed_discard(sealed);
+        return status;
+    }
+    zero_unused_bytes(store);
+    value_discard(store->as.value);
+    store->as.sealed = sealed;
+    change_kind(store, STORE_SEALED);
+    return lodge_ok();
+}
+
+lodge_status lodge_store_reopen(lodge_member *root) {
+    LODGE_TRY(store_check_root(root, STORE_SEALED, "reopen"));
+    struct lodge_store *store = root->store;
+    struct value *value;
+    LODGE_TRY(sealed_wait_for_copies(store));
+    LODGE_TRY(value_prepare(&value, store, NULL));
+    /* A value can be written, so it needs a copy of a foreign block. */
+    const lodge_status status =
+        store->block.foreign.address ? workspace_pack(&value->workspace) : lodge_ok();
+    if (status.code != LODGE_OK) {
+        value_discard(value);
+        return status;
+    }
+    history_mark_all_stale(store->as.sealed->history);
+    sealed_discard(store->as.sealed);
+    store->as.value = value;
+    change_kind(store, STORE_VALUE);
+    return lodge_ok();
+}

@@ -1,0 +1,166 @@
+/* Making an owner from one in the other space, and copying ranges of items. */
+#include "transfer.h"
+
+#include "../owners/mirror.h"
+#include "../owners/sealed.h"
+#include "../owners/state.h"
+#include "../owners/value.h"
+#include "free.h"
+
+/* ---- Blocks ---- */
+
+/* Pinned memory needs no staging. A plain copy is right whichever device it was pinned for. */
+static lodge_status copy_run(struct lodge_store *to, const struct lodge_store *from,
+                             lodge_run run) {
+    char *target = (char *)to->block.memory.address + run.offset;
+    const char *source = (const char *)from->block.memory.address + run.offset;
+    if (to->tags & LODGE_DEVICE)
+        return (store_is_pinned(from) ? lodge_memory_copy : lodge_memory_upload)(
+            target, source, run.bytes, store_stream(to));
+    return (store_is_pinned(to) ? lodge_memory_copy : lodge_memory_download)(
+        target, source, run.bytes, store_stream(from));
+}
+
+/* One copy. A checked build has one per collection, since its guard zones must not be touched. */
+lodge_status transfer_copy_block(struct lodge_store *to, const struct lodge_store *from) {
+    if (!LODGE_CHECKED)
+        return copy_run(to, from, (lodge_run){0, from->block.bytes});
+    FOR_EACH_COLLECTION (collection, from->members)
+        LODGE_TRY(copy_run(to, from,
+                           (lodge_run){block_offset_of(&from->block, collection),
+                                       columns_span(collection, collection->extent.size)}));
+    return lodge_ok();
+}
+
+/* Gives a new owner room for the block of `from`. */
+static lodge_status allocate_like(struct lodge_store *to, const struct lodge_store *from) {
+    const lodge_status status =
+        block_allocate(&to->block, from->block.bytes, to->tags == STORE_MIRROR, store_stream(to));
+    if (status.code == LODGE_OK)
+        return status;
+    store_start_members(to); /* so that it can be freed */
+    return lodge_blame(store_name(from), status);
+}
+
+/* Queues the copy first, and sets the members of `to` while the bytes travel. */
+static lodge_status clone_block(struct lodge_store *to, const struct lodge_store *from) {
+    lodge_status status = LODGE_CHECKED ? lodge_memory_fill(to->block.memory.address, 0,
+                                                            to->block.bytes, store_stream(to))
+                                        : lodge_ok();
+    if (status.code == LODGE_OK)
+        status = transfer_copy_block(to, from);
+    store_copy_members(to, from);
+    store_protect(to);
+    return status;
+}
+
+/* ---- To a device ---- */
+
+static lodge_status fill_mirror(struct lodge_store *mirror, struct lodge_store *sealed, bool wait) {
+    struct history *history = sealed->as.sealed->history;
+    LODGE_TRY(allocate_like(mirror, sealed));
+    struct history_copy *copy = history_begin_copy();
+    if (!copy) {
+        store_start_members(mirror);
+        return lodge_out_of_host_memory(store_name(sealed));
+    }
+    lodge_status status = clone_block(mirror, sealed);
+    history_follow(&mirror->as.mirror->follower, history);
+    lodge_keep_first_failure(&status, history_end_copy(history, copy, store_stream(mirror), wait));
+    return lodge_blame(store_name(sealed), status);
+}
+
+static lodge_status fill_state(struct lodge_store *state, const struct lodge_store *value) {
+    size_t *sizes = store_copy_sizes(value);
+    if (!sizes)
+        return lodge_out_of_host_memory(store_name(value));
+    store_copy_scalars(state, value);
+    lodge_status status = state_lay_out(state, value, sizes);
+    free(sizes);
+    /* Even after a failure, some copies may be queued and reading the value. */
+    lodge_keep_first_failure(
+        &status, lodge_blame(store_name(value), lodge_stream_wait(store_stream(state))));
+    return status;
+}
+
+lodge_status lodge_store_upload(lodge_member **root, lodge_member *source, lodge_stream stream,
+                                bool wait) {
+    LODGE_TRY(store_check_root(source, STORE_ANY_ON_HOST, "copy to a device"));
+    struct lodge_store *from = source->store, *to;
+    if (from->tags == STORE_VALUE) {
+        LODGE_TRY(lodge_blame(store_name(from), device_check_stream(stream, "upload")));
+        LODGE_TRY(value_check_complete(from));
+        LODGE_TRY(state_create(&to, from->schema, stream));
+        return free_unless_made(root, to, fill_state(to, from));
+    }
+    LODGE_TRY(lodge_blame(store_name(from), device_check_stream(stream, "mirror")));
+    LODGE_TRY(sealed_end_edits(from));
+    LODGE_TRY(mirror_create(&to, from->schema, stream));
+    return free_unless_made(root, to, fill_mirror(to, from, wait));
+}
+
+/* ---- From a device ---- */
+
+static lodge_status follow_all_work(lodge_member *member, const char *action) {
+    LODGE_TRY(lodge_blame(member->entry->path, device_check_ready(member->store, action)));
+    return device_follow_readers(member->store);
+}
+
+static lodge_status fill_host_owner(struct lodge_store *to, const struct lodge_store *from) {
+    LODGE_TRY(allocate_like(to, from));
+    lodge_status status = clone_block(to, from);
+    /* If the copy may still be writing the block, losing it is better than having it reused. */
+    if (!store_wait(&status, store_stream(from)))
+        to->block = (struct block){0};
+    return lodge_blame(store_name(from), status);
+}
+
+lodge_status lodge_store_download(lodge_member **root, lodge_member *source,
+                                  const lodge_options *options) {
+    LODGE_TRY(store_check_root(source, STORE_ANY_ON_DEVICE, "download"));
+    struct lodge_store *from = source->store, *to;
+    lodge_stream host;
+    LODGE_TRY(lodge_blame(store_name(from), store_choose_host_stream(&host, options)));
+    LODGE_TRY(follow_all_work(source, "download"));
+    LODGE_TRY(from->tags == STORE_MIRROR ? sealed_create(&to, from->schema, host)
+                                         : value_create(&to, from->schema, options));
+    return free_unless_made(root, to, fill_host_owner(to, from));
+}
+
+/* ---- Ranges ---- */
+
+/* `items` holds the range plane after plane. */
+static lodge_status copy_items(lodge_member *member, lodge_bounds bounds, char *items,
+                               bool is_upload) {
+    const lodge_stream stream = store_stream(member->store);
+    const size_t bytes = bounds.count * member->entry->item_size;
+    for (size_t plane = 0; bytes && plane < member->entry->planes; ++plane, items += bytes) {
+        char *own = columns_item(member, plane, bounds.first);
+        LODGE_TRY(is_upload ? lodge_memory_upload(own, items, bytes, stream)
+                            : lodge_memory_download(items, own, bytes, stream));
+    }
+    return lodge_ok();
+}
+
+static lodge_status transfer_items(lodge_member *member, lodge_bounds bounds, void *items,
+                                   bool is_upload) {
+    const char *action = is_upload ? "upload" : "download";
+    LODGE_TRY(lodge_member_check(member, is_upload ? STORE_ANY_WRITABLE : STORE_ANY_OWNER, action));
+    LODGE_TRY(columns_check_bounds(member, bounds));
+    if (bounds.count && !items)
+        return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: the items are null", member->entry->path);
+    if (member->store->tags & LODGE_DEVICE)
+        LODGE_TRY(follow_all_work(member, action));
+    lodge_status status = copy_items(member, bounds, items, is_upload);
+    /* Even after a failure, some copies may be queued and using the caller's array. */
+    lodge_keep_first_failure(&status, lodge_stream_wait(store_stream(member->store)));
+    return lodge_blame(member->entry->path, status);
+}
+
+lodge_status lodge_member_upload(lodge_member *member, lodge_bounds bounds, const void *items) {
+    return transfer_items(member, bounds, (void *)items, true);
+}
+
+lodge_status lodge_member_download(void *items, lodge_member *member, lodge_bounds bounds) {
+    return transfer_items(member, bounds, items, false);
+}
