@@ -5,7 +5,7 @@
 demo_packages=(build-essential cmake ninja-build 'libjemalloc-dev?' 'libxxhash-dev?')
 bench_packages=("${demo_packages[@]}" libcriterion-dev 'libeigen3-dev?')
 test_packages=("${bench_packages[@]}" python3 'pkg-config?' 'git?' 'libopenmpi-dev?' 'openmpi-bin?'
-    'python3-venv?' 'python3-dev?' 'clang?' 'valgrind?')
+    'python3-venv?' 'python3-dev?' 'clang?' 'valgrind?' 'iproute2?')
 sanitizer_packages=("${test_packages[@]%\?}" libclang-rt-dev)
 coverage_packages=("${test_packages[@]%\?}" gcovr)
 lint_packages=("${test_packages[@]%\?}" clang-format clang-tidy shellcheck)
@@ -23,6 +23,7 @@ is_present() {
     libjemalloc-dev) has_header jemalloc/jemalloc.h ;;
     libxxhash-dev) has_header xxhash.h ;;
     libopenmpi-dev) echo '#include <mpi.h>' | mpicc -E -xc /dev/stdin ;;
+    iproute2) PATH=$PATH:/usr/sbin:/sbin has_command ip ;;
     openmpi-bin) has_command mpiexec ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.asan*" ;;
     python3-venv) python3 -c 'import ensurepip' ;;

@@ -14,7 +14,7 @@ function(lodge_add_mpi_test name pattern)
   set(environment
       OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_plm=isolated
       OMPI_MCA_ras=^slurm,gridengine OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_pml=ob1
-      OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_osc=sm
+      OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
       OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
       OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_odls_base_sigkill_timeout=0
       PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe LSAN_OPTIONS=detect_leaks=0)

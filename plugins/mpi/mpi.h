@@ -6,8 +6,8 @@
  *     LODGE_TRY(lodge_mpi_mirror(&mirror, tables, stream, MPI_COMM_WORLD));
  *
  * Both are collective, block, and give every rank the same lodge_status: that of the lowest rank
- * that failed. Freeing or reopening what they make is collective too: every rank does it, in the
- * same order, before MPI_Finalize. */
+ * that failed. Freeing or reopening what they make is not collective: each rank does it in its own
+ * time, even after MPI_Finalize. */
 #ifndef LODGE_MPI_MPI_H
 #define LODGE_MPI_MPI_H
 
@@ -16,10 +16,11 @@
 
 #include <mpi.h>
 
-/* Gives every rank the group that rank `root` has in `*sealed`, in memory that its node shares. On
- * success the root's own copy is freed, which invalidates its views; on failure it is as it was,
- * and the other ranks' are zeroed. A root that has no group to give passes a zeroed owner, and all
- * fail. The group cannot be edited. `options` points to a lodge_mpi_options, or is null. */
+/* Gives every rank the group that rank `root` has in `*sealed`, in memory that its node shares. Any
+ * other rank passes a zeroed owner, or a group of its own. On success each rank's earlier group is
+ * freed, which invalidates its views; on failure it is as it was. A root that has no group to give
+ * passes a zeroed owner, and all fail. The group cannot be edited. `options` points to a
+ * lodge_mpi_options, or is null. */
 #define lodge_mpi_share(Name, sealed, root, communicator, options)                            \
     (LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(sealed), *(Name##_sealed *)0),                         \
                     "lodge_mpi_share takes a " #Name "_sealed"),                              \
@@ -28,7 +29,8 @@
 
 /* Mirrors a group that is the same on every rank. Ranks on one GPU, which they open with
  * LODGE_SHAREABLE_MIRRORS, get one allocation between them. It cannot be synced. The caller
- * frees the mirror, which waits for the others' kernels. */
+ * frees the mirror. The rank that holds the allocation then waits up to 2 s for the others to free
+ * theirs, and otherwise leaves the allocation to a later call of this header's. */
 #define lodge_mpi_mirror(mirror, sealed, stream, communicator)                         \
     (LODGE_MIRRORS_(*(mirror), sealed),                                                \
      lodge_owner_share_mirror_(LODGE_OWNER_AT_(mirror), lodge_untyped(sealed), stream, \
@@ -40,7 +42,7 @@ typedef struct lodge_mpi_options {
     /* Ranks of a node share a copy only if they give the same number, 0 or more: their socket's,
      * say, for a copy near each. */
     int domain;
-    /* Where MPI keeps its shared windows, to check for room; null is /dev/shm. */
+    /* The memory-backed folder for the node's copy; null is /dev/shm. */
     const char *window_folder;
 } lodge_mpi_options;
 

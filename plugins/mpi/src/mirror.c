@@ -5,83 +5,85 @@
 #include <lodge/arena/cuda.h>
 
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
-/* One rank's hold on the allocation. */
-struct stake {
-    MPI_Comm team; /* the ranks on this GPU */
-    lodge_backend *device;
-    lodge_member *upload; /* the first rank's */
-    void *import;         /* the others' */
-};
-
 struct mirroring {
-    lodge_member *sealed;
+    lodge_member *sealed, *mirror;
     lodge_stream stream;
+    MPI_Comm all, team; /* the team is the ranks on this GPU */
     uint64_t gpu;
     struct stake *stake;
     struct {
         lodge_cuda_ticket ticket;
         uint64_t layout;
-    } offer; /* the first rank's */
+    } offer; /* the leader's */
 };
 
-/* CUDA wants every import closed before the allocation is freed. */
-static void release_stake(void *context) {
-    struct stake *stake = context;
-    if (stake->import)
-        lodge_cuda_drop_import(stake->import, stake->device);
-    if (stake->team != MPI_COMM_NULL && !mpi_has_ended()) {
-        MPI_Barrier(stake->team);
-        leave_team(&stake->team);
-    }
-    (void)lodge_store_free(stake->upload);
-    free(stake);
-}
+static bool is_leader(const struct mirroring *job) { return team_rank(job->team) == 0; }
+static bool is_alone(const struct mirroring *job) { return team_size(job->team) == 1; }
 
-static lodge_status identify_gpu(struct mirroring *job) {
+static lodge_status check_arguments(struct mirroring *job) {
     if (!job->sealed || lodge_store_describe(job->sealed).tags != (LODGE_HOST | LODGE_SEALED))
         return lodge_fail(LODGE_ERROR_ARGUMENT, "cannot mirror: the owner is empty or not sealed");
     LODGE_TRY(lodge_stream_check_ready(job->stream, "mirror"));
-    lodge_cuda_identity identity;
-    if (lodge_is_cuda(job->stream.backend)) {
-        LODGE_TRY(lodge_cuda_identify(&identity, job->stream.backend));
-        job->gpu = fingerprint_bytes(identity.uuid, sizeof identity.uuid);
-    }
-    job->stake = malloc(sizeof *job->stake);
+    job->stake = calloc(1, sizeof *job->stake);
     if (!job->stake)
-        return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "out of host memory");
-    *job->stake = (struct stake){.team = MPI_COMM_NULL, .device = job->stream.backend};
+        return lodge_out_of_host_memory(job->sealed->entry->path);
+    job->stake->device = job->stream.backend;
     return lodge_ok();
 }
 
-/* A color has 31 bits, so a GPU takes two. Any other device is its process's alone. */
-static lodge_status form_team(struct mirroring *job, MPI_Comm all) {
-    MPI_Comm *team = &job->stake->team;
-    const uint64_t device = lodge_is_cuda(job->stream.backend) ? job->gpu : (uint64_t)rank_in(all);
-    LODGE_TRY(copy_communicator(team, all));
-    LODGE_TRY(keep_node(team, 0));
-    LODGE_TRY(keep_color(team, (int)(device & INT_MAX), 0));
-    return keep_color(team, (int)(device >> 32 & INT_MAX), 0);
+/* A device that cannot be named to other processes is its own rank's alone. */
+static lodge_status identify_gpu(struct mirroring *job) {
+    job->gpu = (uint64_t)team_rank(job->all);
+    if (!lodge_is_cuda(job->stream.backend))
+        return lodge_ok();
+    lodge_cuda_identity identity;
+    LODGE_TRY(lodge_cuda_identify(&identity, job->stream.backend));
+    job->gpu = fingerprint_bytes(identity.uuid, sizeof identity.uuid);
+    return lodge_ok();
 }
 
-static lodge_status upload(struct mirroring *job) {
+static lodge_status split_by_node(struct mirroring *job) {
+    return team_split_by_node(&job->team, job->all, 0);
+}
+
+/* A color has 31 bits, so a GPU takes two. */
+static lodge_status split_by_gpus_low_bits(struct mirroring *job) {
+    return team_split(&job->team, job->team, (int)(job->gpu & INT_MAX), 0);
+}
+
+static lodge_status split_by_gpus_high_bits(struct mirroring *job) {
+    return team_split(&job->team, job->team, (int)(job->gpu >> 32 & INT_MAX), 0);
+}
+
+static lodge_status open_tally(struct mirroring *job) {
+    return is_alone(job) ? lodge_ok()
+                         : window_open(&job->stake->tally, sizeof(atomic_int), NULL, job->team);
+}
+
+static lodge_status upload_or_enrol(struct mirroring *job) {
     struct stake *stake = job->stake;
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): with no stake, all ranks have stopped
-    if (rank_in(stake->team) != 0)
+    if (!is_leader(job)) {
+        stake_count_importer(stake);
         return lodge_ok();
-    LODGE_TRY(lodge_store_upload(&stake->upload, job->sealed, job->stream, true));
+    }
     job->offer.layout = fingerprint_layout(job->sealed);
-    if (size_of(stake->team) == 1)
-        return lodge_ok();
+    if (is_alone(job))
+        return lodge_store_upload(&stake->upload, job->sealed, job->stream, true);
+    LODGE_TRY(lodge_stream_create(&stake->own_stream, stake->device));
+    lodge_stream stream = job->stream; /* with the caller's choice of threads and progress */
+    stream.handle = stake->own_stream.handle;
+    LODGE_TRY(lodge_store_upload(&stake->upload, job->sealed, stream, true));
     return lodge_cuda_export(&job->offer.ticket, lodge_store_describe(stake->upload).block,
                              stake->device);
 }
 
-static lodge_status adopt(lodge_member **mirror, struct mirroring *job) {
+static lodge_status adopt_allocation(struct mirroring *job) {
     struct stake *stake = job->stake;
-    LODGE_TRY(mpi_status(MPI_Bcast(&job->offer, sizeof job->offer, MPI_BYTE, 0, stake->team),
-                         "send a mirror's ticket"));
+    LODGE_TRY(team_status(MPI_Bcast(&job->offer, sizeof job->offer, MPI_BYTE, 0, job->team),
+                          "send a mirror's ticket"));
     if (job->offer.layout != fingerprint_layout(job->sealed))
         return lodge_fail(LODGE_ERROR_MISMATCH,
                           "%s: it is laid out differently on another rank of this GPU",
@@ -92,31 +94,33 @@ static lodge_status adopt(lodge_member **mirror, struct mirroring *job) {
         stake->import = address;
     }
     const lodge_foreign_block block = {address, lodge_store_describe(job->sealed).block_bytes,
-                                       false, release_stake, stake};
-    return lodge_store_adopt_mirror(mirror, job->sealed, block, job->stream);
+                                       false, stake_release, stake};
+    return lodge_store_adopt_mirror(&job->mirror, job->sealed, block, job->stream);
 }
 
-static lodge_status run_steps(lodge_member **mirror, struct mirroring *job, MPI_Comm all) {
-    LODGE_TRY(lodge_mpi_agree(identify_gpu(job), all));
-    LODGE_TRY(lodge_mpi_agree(form_team(job, all), all));
-    LODGE_TRY(lodge_mpi_agree(upload(job), all));
-    return lodge_mpi_agree(adopt(mirror, job), all);
+static lodge_status run_steps(struct mirroring *job, MPI_Comm communicator) {
+    static lodge_status (*const steps[])(struct mirroring *) = {
+        check_arguments,         identify_gpu, split_by_node,   split_by_gpus_low_bits,
+        split_by_gpus_high_bits, open_tally,   upload_or_enrol, adopt_allocation};
+    LODGE_TRY(lodge_mpi_agree(team_copy(&job->all, communicator), communicator));
+    for (size_t step = 0; step < sizeof steps / sizeof *steps; ++step)
+        LODGE_TRY(lodge_mpi_agree(steps[step](job), job->all));
+    return lodge_ok();
 }
 
 lodge_status lodge_store_share_mirror(lodge_member **mirror, lodge_member *sealed,
                                       lodge_stream stream, MPI_Comm communicator) {
-    MPI_Comm all;
-    LODGE_TRY(copy_communicator(&all, communicator));
-    struct mirroring job = {.sealed = sealed, .stream = stream};
-    lodge_member *fresh = NULL;
-    const lodge_status status = run_steps(&fresh, &job, all);
+    struct mirroring job = {
+        .sealed = sealed, .stream = stream, .all = MPI_COMM_NULL, .team = MPI_COMM_NULL};
+    const lodge_status status = run_steps(&job, communicator);
     if (status.code == LODGE_OK)
-        *mirror = fresh;
-    else if (fresh)
-        (void)lodge_store_free(fresh);
-    else if (job.stake)
-        release_stake(job.stake);
-    leave_team(&all);
+        *mirror = job.mirror;
+    else if (job.mirror)
+        (void)lodge_store_free(job.mirror);
+    else
+        stake_release(job.stake);
+    team_leave(&job.team);
+    team_leave(&job.all);
     return status;
 }
 

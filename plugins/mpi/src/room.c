@@ -1,5 +1,5 @@
-/* Finds a lack of memory before MPI does. When one rank fails inside MPI_Win_allocate_shared, Open
- * MPI leaves the others waiting; and a window that was granted may have no pages behind it. */
+/* Finds a lack of memory while it can still be an error. A file in memory may be given a size that
+ * has no pages behind it, and writing to it would then end the process. */
 #include "internal.h"
 
 #include <errno.h>
@@ -8,7 +8,6 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
-#include <unistd.h>
 
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23 /* Linux 5.14; older kernels refuse it, which does no harm */
@@ -47,26 +46,15 @@ static size_t largest_file(void) {
     return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
 }
 
-lodge_status check_room(size_t bytes, bool is_leader, const char *window_folder) {
-    bytes += bytes / 16 + (1 << 20); /* MPI adds its own records, and wants 5% to spare */
-    void *trial = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (trial == MAP_FAILED)
-        return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY,
-                          "no address space for a shared window of %zu bytes", bytes);
-    munmap(trial, bytes);
-    if (!is_leader)
-        return lodge_ok();
-    const char *folder = window_folder ? window_folder : "/dev/shm";
+lodge_status room_check(size_t bytes, const char *folder) {
     LODGE_TRY(no_room(bytes, "the node's memory", available_memory()));
     LODGE_TRY(no_room(bytes, folder, free_space(folder)));
     return no_room(bytes, "the limit on file size", largest_file());
 }
 
 /* A page that cannot be had is an error here, where a write would raise SIGBUS. */
-lodge_status commit_pages(void *address, size_t bytes) {
-    const size_t lead = (uintptr_t)address % (size_t)sysconf(_SC_PAGESIZE);
-    if (madvise((char *)address - lead, bytes + lead, MADV_POPULATE_WRITE) != 0 &&
-        (errno == EFAULT || errno == ENOMEM))
+lodge_status room_commit(void *address, size_t bytes) {
+    if (madvise(address, bytes, MADV_POPULATE_WRITE) != 0 && (errno == EFAULT || errno == ENOMEM))
         return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "no pages for a shared window of %zu bytes",
                           bytes);
     return lodge_ok();

@@ -10,51 +10,73 @@ enum {
 
 struct sharing {
     lodge_schema *schema;
-    lodge_member *source;
+    lodge_member *source, *shared;
+    lodge_member *replaced; /* what this rank's owner holds now, to be freed on success */
+    lodge_status so_far;    /* a rank that has already failed takes part, to tell the others */
     int root;
     lodge_mpi_options options;
     MPI_Comm all, node, leaders; /* the root comes first in the last two */
     struct {
+        int64_t root, replaced_number;
+    } highest; /* among all ranks */
+    struct {
         uint64_t bytes, declaration;
-    } offer;         /* the root's */
-    MPI_Win *window; /* on the heap, for the owner to release */
-    char *image;
+        int64_t number;
+    } offer; /* the root's */
+    struct holding *holding;
 };
 
-static bool is_root(const struct sharing *job) { return rank_in(job->all) == job->root; }
+static bool is_root(const struct sharing *job) { return team_rank(job->all) == job->root; }
 static bool is_leader(const struct sharing *job) { return job->leaders != MPI_COMM_NULL; }
 
-static void release_window(void *context) {
-    MPI_Win *window = context;
-    if (window && *window != MPI_WIN_NULL && !mpi_has_ended())
-        MPI_Win_free(window);
-    free(window);
+static lodge_status compare_arguments(struct sharing *job) {
+    job->highest.root = job->root;
+    job->highest.replaced_number = holding_number_of(job->replaced);
+    return team_status(
+        MPI_Allreduce(MPI_IN_PLACE, &job->highest, 2, MPI_INT64_T, MPI_MAX, job->all),
+        "compare roots");
 }
 
-static lodge_status check_arguments(const struct sharing *job) {
-    int highest = job->root;
-    LODGE_TRY(mpi_status(MPI_Allreduce(MPI_IN_PLACE, &highest, 1, MPI_INT, MPI_MAX, job->all),
-                         "compare roots"));
-    if (job->root < 0 || job->root >= size_of(job->all))
+/* A program may move each shared group out of the owner that it passes, and pass that owner again.
+ * Only the root then writes over it, and the other ranks' still name a group that is in use. So a
+ * shared group counts as replaced only if every rank that still holds it passes it. */
+static lodge_status spare_a_moved_group(struct sharing *job) {
+    const int64_t own = holding_number_of(job->replaced), number = job->highest.replaced_number;
+    int is_kept = own != number && holding_exists(number);
+    LODGE_TRY(team_status(MPI_Allreduce(MPI_IN_PLACE, &is_kept, 1, MPI_INT, MPI_LOR, job->all),
+                          "compare groups"));
+    if (own != 0 && (own != number || is_kept) && !is_root(job))
+        job->replaced = NULL;
+    return lodge_ok();
+}
+
+static lodge_status check_arguments(struct sharing *job) {
+    LODGE_TRY(job->so_far);
+    if (job->root < 0 || job->root >= team_size(job->all))
         return lodge_fail(LODGE_ERROR_ARGUMENT, "the root is %d, but there are %d ranks", job->root,
-                          size_of(job->all));
-    if (job->root != highest)
+                          team_size(job->all));
+    if (job->root != job->highest.root)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "its root is %d, but another rank's is %d",
-                          job->root, highest);
+                          job->root, (int)job->highest.root);
     if (job->options.domain < 0)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "its domain is negative");
     if (is_root(job) && !job->source)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "the root has no group to share");
-    return lodge_ok();
+    job->holding = calloc(1, sizeof *job->holding);
+    return job->holding ? lodge_ok() : lodge_out_of_host_memory("a shared group");
 }
 
-static lodge_status form_teams(struct sharing *job) {
-    const int key = !is_root(job);
-    LODGE_TRY(copy_communicator(&job->node, job->all));
-    LODGE_TRY(keep_node(&job->node, key));
-    LODGE_TRY(keep_color(&job->node, job->options.domain, key));
-    LODGE_TRY(copy_communicator(&job->leaders, job->all));
-    return keep_color(&job->leaders, rank_in(job->node) == 0 ? 0 : MPI_UNDEFINED, key);
+static lodge_status split_by_node(struct sharing *job) {
+    return team_split_by_node(&job->node, job->all, !is_root(job));
+}
+
+static lodge_status split_by_domain(struct sharing *job) {
+    return team_split(&job->node, job->node, job->options.domain, 0);
+}
+
+static lodge_status gather_leaders(struct sharing *job) {
+    const int color = team_rank(job->node) == 0 ? 0 : MPI_UNDEFINED;
+    return team_split(&job->leaders, job->all, color, !is_root(job));
 }
 
 static lodge_status make_offer(struct sharing *job) {
@@ -64,117 +86,134 @@ static lodge_status make_offer(struct sharing *job) {
     LODGE_TRY(lodge_image_measure(&bytes, job->source));
     job->offer.bytes = bytes;
     job->offer.declaration = fingerprint_schema(lodge_store_describe(job->source).schema);
+    job->offer.number = holding_new_number();
     return lodge_ok();
 }
 
-static lodge_status consider_offer(struct sharing *job) {
-    LODGE_TRY(mpi_status(MPI_Bcast(&job->offer, sizeof job->offer, MPI_BYTE, job->root, job->all),
-                         "send the group's size"));
-    job->window = malloc(sizeof(MPI_Win));
-    if (!job->window)
-        return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "out of host memory");
-    *job->window = MPI_WIN_NULL;
-    return check_room(job->offer.bytes, is_leader(job), job->options.window_folder);
+static lodge_status send_offer(struct sharing *job) {
+    return team_status(MPI_Bcast(&job->offer, sizeof job->offer, MPI_BYTE, job->root, job->all),
+                       "send the group's size");
 }
 
-/* Every process maps the window on a page boundary, so all round up to the same byte. */
 static lodge_status open_window(struct sharing *job) {
-    MPI_Aint bytes = is_leader(job) ? (MPI_Aint)job->offer.bytes + LODGE_BLOCK_ALIGNMENT : 0;
-    MPI_Win window;
-    char *base;
-    int unit;
-    LODGE_TRY(
-        mpi_status(MPI_Win_allocate_shared(bytes, 1, MPI_INFO_NULL, job->node, &base, &window),
-                   "allocate a shared window"));
-    *job->window = window;
-    MPI_Win_set_errhandler(window, MPI_ERRORS_RETURN);
-    LODGE_TRY(mpi_status(MPI_Win_shared_query(window, 0, &bytes, &unit, &base), "find the window"));
-    job->image = base + (0 - (uintptr_t)base) % LODGE_BLOCK_ALIGNMENT;
-    return is_leader(job) ? commit_pages(job->image, job->offer.bytes) : lodge_ok();
+    return window_open(&job->holding->window, job->offer.bytes, job->options.window_folder,
+                       job->node);
 }
 
 static lodge_status write_image(struct sharing *job) {
-    return is_root(job) ? lodge_image_write(job->image, job->offer.bytes, job->source, NULL)
+    const struct window window = job->holding->window;
+    return is_root(job) ? lodge_image_write(window.address, window.bytes, job->source, NULL)
                         : lodge_ok();
 }
 
 static lodge_status spread_image(struct sharing *job) {
+    const struct window window = job->holding->window;
     lodge_status status = lodge_ok();
-    for (size_t sent = 0; is_leader(job) && sent < job->offer.bytes; sent += MESSAGE_BYTES) {
-        const size_t left = job->offer.bytes - sent;
+    for (size_t sent = 0; is_leader(job) && sent < window.bytes; sent += MESSAGE_BYTES) {
+        const size_t left = window.bytes - sent;
+        const int count = left < MESSAGE_BYTES ? (int)left : MESSAGE_BYTES;
         const int result =
-            MPI_Bcast(job->image + sent, left < MESSAGE_BYTES ? (int)left : MESSAGE_BYTES, MPI_BYTE,
-                      0, job->leaders);
-        lodge_keep_first_failure(&status, mpi_status(result, "send the group between nodes"));
+            MPI_Bcast((char *)window.address + sent, count, MPI_BYTE, 0, job->leaders);
+        lodge_keep_first_failure(&status, team_status(result, "send the group between nodes"));
     }
-    lodge_keep_first_failure(&status,
-                             mpi_status(MPI_Win_fence(0, *job->window), "fill the window"));
     return status;
 }
 
 /* The payload is verified once where it has crossed a network, and by any rank that declares it
  * differently from the root, since that one may know ids that the root did not check. */
-static lodge_status adopt_image(lodge_member **shared, const struct sharing *job) {
+static lodge_status adopt_image(struct sharing *job) {
     const lodge_image_options options = {
         .trusts_payload =
             (is_root(job) || !is_leader(job)) &&
             (!job->schema || fingerprint_schema(job->schema) == job->offer.declaration)};
-    const lodge_foreign_block image = {job->image, job->offer.bytes, false, release_window,
-                                       job->window};
-    return lodge_image_adopt(shared, job->schema, image, &options);
+    const struct window window = job->holding->window;
+    const lodge_foreign_block image = {window.address, window.bytes, false, holding_release,
+                                       job->holding};
+    LODGE_TRY(lodge_image_adopt(&job->shared, job->schema, image, &options));
+    holding_record(job->holding, job->shared, job->offer.number);
+    return lodge_ok();
 }
 
-static lodge_status run_steps(lodge_member **shared, struct sharing *job, lodge_status so_far) {
+static lodge_status run_steps(struct sharing *job, MPI_Comm communicator) {
     static lodge_status (*const steps[])(struct sharing *) = {
-        form_teams, make_offer, consider_offer, open_window, write_image, spread_image};
-    lodge_keep_first_failure(&so_far, check_arguments(job));
-    LODGE_TRY(lodge_mpi_agree(so_far, job->all));
+        compare_arguments, spare_a_moved_group, check_arguments, split_by_node,
+        split_by_domain,   gather_leaders,      make_offer,      send_offer,
+        open_window,       write_image,         spread_image,    adopt_image};
+    LODGE_TRY(lodge_mpi_agree(team_copy(&job->all, communicator), communicator));
     for (size_t step = 0; step < sizeof steps / sizeof *steps; ++step)
         LODGE_TRY(lodge_mpi_agree(steps[step](job), job->all));
-    return lodge_mpi_agree(adopt_image(shared, job), job->all);
+    return lodge_ok();
 }
 
-/* A rank that has already failed, `so_far`, still takes part, to tell the others. */
-static lodge_status share(lodge_member **shared, struct sharing job, MPI_Comm communicator,
-                          const lodge_mpi_options *options, lodge_status so_far) {
-    job.options = options ? *options : (lodge_mpi_options){0};
-    job.node = job.leaders = MPI_COMM_NULL;
-    LODGE_TRY(copy_communicator(&job.all, communicator));
-    lodge_member *fresh = NULL;
-    const lodge_status status = run_steps(&fresh, &job, so_far);
-    if (status.code == LODGE_OK)
-        *shared = fresh;
-    else if (fresh)
-        (void)lodge_store_free(fresh);
-    else
-        release_window(job.window);
-    leave_team(&job.leaders);
-    leave_team(&job.node);
-    leave_team(&job.all);
+/* Sets `job->shared`, or else keeps nothing. */
+static lodge_status share(struct sharing *job, MPI_Comm communicator,
+                          const lodge_mpi_options *options) {
+    job->options = options ? *options : (lodge_mpi_options){0};
+    job->all = job->node = job->leaders = MPI_COMM_NULL;
+    const lodge_status status = run_steps(job, communicator);
+    if (status.code != LODGE_OK && job->shared)
+        (void)lodge_store_free(job->shared);
+    else if (status.code != LODGE_OK)
+        holding_release(job->holding);
+    team_leave(&job->leaders);
+    team_leave(&job->node);
+    team_leave(&job->all);
     return status;
 }
 
 lodge_status lodge_store_share(lodge_member **shared, lodge_schema *schema, lodge_member *source,
                                int root, MPI_Comm communicator, const lodge_mpi_options *options) {
-    return share(shared, (struct sharing){.schema = schema, .source = source, .root = root},
-                 communicator, options, lodge_ok());
+    struct sharing job = {.schema = schema, .source = source, .root = root, .so_far = lodge_ok()};
+    LODGE_TRY(share(&job, communicator, options));
+    *shared = job.shared;
+    return lodge_ok();
+}
+
+/* An owner starts with its root member. */
+static lodge_member *root_member_of(const void *owner) {
+    lodge_member *root;
+    memcpy((void *)&root, owner, sizeof(void *));
+    return root;
+}
+
+/* Only the root has to initialise its owner. So another rank's is believed only if all of it is
+ * what a live group of this declaration would have there. */
+static lodge_status find_held_group(struct sharing *job, const void *owner, size_t owner_size) {
+    lodge_member *root = root_member_of(owner);
+    if (!lodge_store_is_sealed_root_(root) ||
+        fingerprint_schema(lodge_store_describe(root).schema) != fingerprint_schema(job->schema))
+        return lodge_ok();
+    void *genuine = malloc(owner_size);
+    job->replaced = root;
+    if (!genuine)
+        return lodge_out_of_host_memory(root->entry->path);
+    lodge_store_bind(genuine, root);
+    if (memcmp(genuine, owner, owner_size) != 0)
+        job->replaced = NULL;
+    free(genuine);
+    return lodge_ok();
+}
+
+static lodge_status read_owner(struct sharing *job, const void *owner, size_t owner_size,
+                               lodge_describer declaration, bool is_source) {
+    if (is_source)
+        job->replaced = job->source = root_member_of(owner);
+    LODGE_TRY(lodge_schema_declare(&job->schema, declaration));
+    if (job->source && job->source != lodge_store_describe(job->source).root)
+        return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: cannot share one member of a group",
+                          job->source->entry->path);
+    return is_source ? lodge_ok() : find_held_group(job, owner, owner_size);
 }
 
 lodge_status lodge_owner_share_(void *owner, size_t owner_size, lodge_describer declaration,
                                 int root, MPI_Comm communicator, const lodge_mpi_options *options) {
-    LODGE_TRY(check_communicator(communicator));
+    LODGE_TRY(team_check_communicator(communicator));
     struct sharing job = {.root = root};
-    if (rank_in(communicator) == root)
-        memcpy(&job.source, owner, sizeof(void *)); /* an owner starts with its root member */
-    lodge_status status = lodge_schema_declare(&job.schema, declaration);
-    if (job.source && job.source != lodge_store_describe(job.source).root)
-        status = lodge_fail(LODGE_ERROR_ARGUMENT, "%s: cannot share one member of a group",
-                            job.source->entry->path);
-    lodge_member *shared = NULL;
-    status = share(&shared, job, communicator, options, status);
+    job.so_far = read_owner(&job, owner, owner_size, declaration, team_rank(communicator) == root);
+    const lodge_status status = share(&job, communicator, options);
     lodge_schema_release(job.schema);
-    if (job.source && status.code != LODGE_OK)
+    if (job.replaced && status.code != LODGE_OK)
         return status;
-    (void)lodge_store_free(job.source);
-    return lodge_owner_finish(owner, owner_size, &shared, status);
+    (void)lodge_store_free(job.replaced);
+    return lodge_owner_finish(owner, owner_size, &job.shared, status);
 }

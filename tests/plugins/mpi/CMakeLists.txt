@@ -10,6 +10,17 @@ include_directories(${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/docs/examp
 lodge_add_program(test_mpi_share SOURCES share.c USES lodge::mpi)
 lodge_add_mpi_test(mpi_share " 0 failed" 4 test_mpi_share)
 
+lodge_add_program(test_mpi_lifetimes SOURCES lifetimes.c USES lodge::mpi)
+lodge_add_mpi_test(mpi_lifetimes " 0 failed" 3 test_mpi_lifetimes)
+
+lodge_add_program(test_mpi_nodes SOURCES nodes.c USES lodge::mpi)
+if(NOT LODGE_SANITIZE MATCHES thread)
+  add_test(NAME mpi_nodes COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/nodes.sh ${MPIEXEC_EXECUTABLE}
+                                  $<TARGET_FILE:test_mpi_nodes>)
+  set_tests_properties(mpi_nodes PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0
+                                            SKIP_RETURN_CODE 77 TIMEOUT 120 LABELS mpi)
+endif()
+
 lodge_add_program(test_mpi_faults SOURCES faults.c USES lodge::mpi)
 lodge_add_mpi_test(mpi_faults " 0 failed" 2 test_mpi_faults)
 

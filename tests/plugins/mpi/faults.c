@@ -1,6 +1,9 @@
-/* Through MPI's profiling interface, each MPI call that Lodge makes fails in turn, on every rank.
- * Lodge must pass on the cause, leave the group as it was, and keep no communicator or window. */
+/* Through MPI's profiling interface, each MPI call that Lodge makes fails in turn. Lodge must pass
+ * on the cause, leave the group as it was, and keep no communicator or window. */
 #include "ranks.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     COUNT = 20
@@ -10,9 +13,17 @@ static int countdown, error, live_objects;
 
 static bool fails_now(void) { return --countdown == 0; }
 
-static int count_new(int result, const MPI_Comm *communicator) {
-    live_objects += *communicator != MPI_COMM_NULL;
-    return result;
+/* A communicator may fail on one rank alone, after that rank has played its part for the others. */
+static int lone_countdown;
+
+static int count_new(int result, MPI_Comm *communicator) {
+    if (--lone_countdown != 0) {
+        live_objects += *communicator != MPI_COMM_NULL;
+        return result;
+    }
+    if (*communicator != MPI_COMM_NULL)
+        PMPI_Comm_free(communicator);
+    return error;
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): each MPI has its own names */
@@ -40,22 +51,7 @@ int MPI_Bcast(void *items, int count, MPI_Datatype type, int root, MPI_Comm team
     return fails_now() ? error : PMPI_Bcast(items, count, type, root, team);
 }
 
-int MPI_Win_allocate_shared(MPI_Aint bytes, int unit, MPI_Info info, MPI_Comm team, void *base,
-                            MPI_Win *window) {
-    if (fails_now())
-        return error;
-    return ++live_objects, PMPI_Win_allocate_shared(bytes, unit, info, team, base, window);
-}
-
-int MPI_Win_shared_query(MPI_Win window, int owner, MPI_Aint *bytes, int *unit, void *base) {
-    return fails_now() ? error : PMPI_Win_shared_query(window, owner, bytes, unit, base);
-}
-
-int MPI_Win_fence(int promises, MPI_Win window) {
-    return fails_now() ? error : PMPI_Win_fence(promises, window);
-}
-
-int MPI_Win_free(MPI_Win *window) { return --live_objects, PMPI_Win_free(window); }
+int MPI_Barrier(MPI_Comm team) { return fails_now() ? error : PMPI_Barrier(team); }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 static void fail_each_call_of(lodge_status (*attempt)(void), int mpi_error, lodge_code expected) {
@@ -66,6 +62,7 @@ static void fail_each_call_of(lodge_status (*attempt)(void), int mpi_error, lodg
         countdown = ++number;
         const lodge_status status = attempt();
         expect(live_objects == 0);
+        expect_nothing_held();
         if (countdown <= 0)
             expect_failure(expected, cause, status);
         else
@@ -112,6 +109,36 @@ static void any_call_may_fail_while_mirroring(void) {
     fail_each_call_of(mirror_on_simulated, MPI_ERR_INTERN, LODGE_ERROR_SYSTEM);
 }
 
+static void one_rank_alone_may_fail_to_make_any_communicator(void) {
+    error = MPI_ERR_INTERN;
+    for (int number = 1; number <= 4; ++number) {
+        lone_countdown = rank * number;
+        expect_failure(LODGE_ERROR_SYSTEM, "rank 1: cannot", share());
+        lone_countdown = rank * number;
+        expect_failure(LODGE_ERROR_SYSTEM, "rank 1: cannot", mirror_on_simulated());
+        expect(live_objects == 0);
+    }
+}
+
+/* With no descriptor to spare, the leader cannot make the window's file, nor another open it. */
+static void any_rank_may_fail_to_get_at_the_window(void) {
+    for (int unlucky = 0; unlucky < rank_count; ++unlucky) {
+        Tables_sealed tables = tables_on(0, COUNT);
+        struct rlimit old;
+        expect(getrlimit(RLIMIT_NOFILE, &old) == 0);
+        const int first_free = dup(STDOUT_FILENO);
+        close(first_free);
+        if (rank == unlucky)
+            setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)first_free, old.rlim_max});
+        const lodge_status status = lodge_mpi_share(Tables, &tables, 0, MPI_COMM_WORLD, NULL);
+        setrlimit(RLIMIT_NOFILE, &old);
+        expect_failure(LODGE_ERROR_SYSTEM, unlucky ? "rank 1: cannot open" : "rank 0: cannot make",
+                       status);
+        lodge_free(&tables);
+        expect_nothing_held();
+    }
+}
+
 static void a_failure_that_cannot_be_sent_is_still_a_failure(void) {
     const lodge_status own = rank ? lodge_fail(LODGE_ERROR_LIMIT, "too many") : lodge_ok();
     countdown = 2, error = MPI_ERR_INTERN;
@@ -152,6 +179,8 @@ int main(void) {
     expect(rank_count == 2);
     RUN(any_call_may_fail_while_sharing);
     RUN(any_call_may_fail_while_mirroring);
+    RUN(one_rank_alone_may_fail_to_make_any_communicator);
+    RUN(any_rank_may_fail_to_get_at_the_window);
     RUN(a_failure_that_cannot_be_sent_is_still_a_failure);
     RUN(what_cannot_be_used_is_refused);
     const int code = finish_ranks();

@@ -59,6 +59,27 @@ static void ranks_on_one_gpu_share_one_allocation(void) {
     close_device(stream);
 }
 
+/* The leader frees first, and then meets its partner in a collective call. */
+static void a_mirror_outlives_its_leaders_free_until_the_last_ranks(void) {
+    const lodge_stream stream = open_gpu(LODGE_SHAREABLE_MIRRORS);
+    Tables_sealed tables = shared_tables();
+    Tables_mirror mirror;
+    expect_ok(lodge_mpi_mirror(&mirror, tables, stream, MPI_COMM_WORLD));
+    lodge_free(&tables);
+    if (rank == 0)
+        lodge_free(&mirror);
+    expect_ok(lodge_mpi_agree(lodge_ok(), MPI_COMM_WORLD));
+    if (rank == 0)
+        expect(lodge_backend_measure(stream.backend).bytes_in_use > 0);
+    else
+        expect_mirrored(mirror);
+    MPI_Barrier(MPI_COMM_WORLD);
+    lodge_free(&mirror);
+    expect_ok(lodge_mpi_agree(lodge_ok(), MPI_COMM_WORLD));
+    expect(mapped_windows() == 0);
+    close_device(stream);
+}
+
 static void a_gpu_that_cannot_share_fails_every_rank_unless_it_is_alone(void) {
     const lodge_stream stream = open_gpu(LODGE_POOLED_MIRRORS);
     Tables_sealed tables = shared_tables();
@@ -112,6 +133,7 @@ int main(void) {
     start_ranks();
     expect(rank_count == 2 || rank_count == 4);
     RUN(ranks_on_one_gpu_share_one_allocation);
+    RUN(a_mirror_outlives_its_leaders_free_until_the_last_ranks);
     RUN(a_gpu_that_cannot_share_fails_every_rank_unless_it_is_alone);
     RUN(a_different_or_missing_group_fails_every_rank);
     RUN(other_devices_get_a_mirror_each_or_all_fail);

@@ -61,4 +61,22 @@ static inline void expect_tables(Tables_sealed tables, unsigned material_count) 
         expect(weigh(view, lodge_id(Materials, number)) == expected_weight(number));
 }
 
+static inline int mapped_windows(void) {
+    FILE *maps = fopen("/proc/self/maps", "re");
+    expect(maps != NULL);
+    int count = 0;
+    for (char line[512]; fgets(line, sizeof line, maps);)
+        if (strstr(line, "/lodge-window-")) {
+            expect(strstr(line, "(deleted)") != NULL);
+            ++count;
+        }
+    (void)fclose(maps);
+    return count;
+}
+
+static inline void expect_nothing_held(void) {
+    expect(mapped_windows() == 0);
+    expect(lodge_backend_measure(lodge_host_backend()).bytes_in_use == 0);
+}
+
 #endif
