@@ -38,9 +38,9 @@ typedef struct lodge_patch {
     size_t run_count;
 } lodge_patch;
 
-/* What a backend does. A host backend needs the first two only; a device backend needs all that
- * are not marked optional. `stream` and `event` are the backend's own handles, and work on a stream
- * runs in order. Every function may be called from several threads at once. */
+/* What a backend does; device.h has more. A host backend needs the first two only; a device backend
+ * needs all that are not marked optional. `stream` and `event` are the backend's own handles, and
+ * work on a stream runs in order. Every function may be called from several threads at once. */
 typedef struct lodge_backend_operations {
     /* Sets `memory->address` to `memory->bytes` bytes, aligned to LODGE_BLOCK_ALIGNMENT. */
     lodge_status (*allocate)(void *context, lodge_memory *memory, void *stream);
@@ -90,7 +90,8 @@ typedef struct lodge_backend_statistics {
 } lodge_backend_statistics;
 
 /* The built-in host backends, which live as long as the process and need no closing. The default
- * is jemalloc's, or libc's in a build without it, where `lodge_jemalloc_backend` gives null. */
+ * is jemalloc's. It is libc's where `lodge_jemalloc_backend` gives null: in a build without
+ * jemalloc, and when Lodge is loaded by `dlopen` into a program that has no jemalloc of its own. */
 LODGE_API lodge_backend *lodge_host_backend(void);
 LODGE_API lodge_backend *lodge_jemalloc_backend(void);
 LODGE_API lodge_backend *lodge_libc_backend(void);
@@ -102,8 +103,8 @@ LODGE_API lodge_status lodge_backend_open(lodge_backend **backend,
 /* Takes one more reference, to be closed in its turn, and returns `backend`. */
 LODGE_API lodge_backend *lodge_backend_retain(lodge_backend *backend);
 
-/* Drops the caller's reference; null is ignored. Arenas and owners hold their own, so the order of
- * closing does not matter. Dropping the last one may wait for the device. */
+/* Drops the caller's reference; null is ignored. Arenas, owners and created streams hold their own,
+ * so the order of closing does not matter. Dropping the last one may wait for the device. */
 LODGE_API void lodge_backend_close(lodge_backend *backend);
 
 /* What `backend` was opened with; borrowed from it. */
@@ -115,7 +116,8 @@ LODGE_API lodge_backend *lodge_pinned_backend(const lodge_backend *device);
 /* A snapshot of the counts. Does not block. */
 LODGE_API lodge_backend_statistics lodge_backend_measure(const lodge_backend *backend);
 
-/* Returns cached, unused memory to the system. May wait for the device. */
+/* Returns cached, unused memory to the system, what was only just released too. May wait for the
+ * device. */
 LODGE_API void lodge_backend_trim(lodge_backend *backend);
 
 LODGE_END_C

@@ -1,10 +1,14 @@
 /* The CUDA backend: one GPU's memory, ordered on streams, with pinned host memory beside it. This
- * header needs none of CUDA's. Every call leaves the caller's current device as it was, and in a
- * build without CUDA every call fails with LODGE_ERROR_UNAVAILABLE. */
+ * header needs none of CUDA's. In a build without CUDA every call fails with
+ * LODGE_ERROR_UNAVAILABLE.
+ *
+ * A backend works in the context that is current on its GPU when it is first used, or else in that
+ * GPU's primary context. Every call leaves the caller's context current. The backend's default
+ * stream is CUDA's legacy one, whatever the program was compiled with. */
 #ifndef LODGE_ARENA_CUDA_H
 #define LODGE_ARENA_CUDA_H
 
-#include "stream.h"
+#include "device.h"
 
 LODGE_BEGIN_C
 
@@ -17,7 +21,7 @@ typedef struct lodge_cuda_allocator {
 } lodge_cuda_allocator;
 
 typedef enum lodge_cuda_mirrors {
-    LODGE_POOLED_MIRRORS,    /* from the backend's private pool, or the caller's allocator */
+    LODGE_POOLED_MIRRORS,    /* like any other device memory, and reused once freed */
     LODGE_PROTECTED_MIRRORS, /* a kernel that writes one faults; takes multiples of 2 MiB */
     LODGE_SHAREABLE_MIRRORS  /* other processes can import them */
 } lodge_cuda_mirrors;
@@ -32,6 +36,12 @@ typedef struct lodge_cuda_options {
 LODGE_API lodge_status lodge_cuda_open(lodge_backend **device, int ordinal,
                                        const lodge_cuda_options *options);
 
+/* From now on, takes blocks above 1 MiB from a private stream-ordered pool, so that no allocation
+ * waits for the device. The pool's first use takes about 12 ms, it keeps what is freed until a
+ * trim, and legacy IPC and `cudaDeviceEnablePeerAccess` do not reach its memory. Fails with
+ * LODGE_ERROR_UNAVAILABLE on a GPU without pools. */
+LODGE_API lodge_status lodge_cuda_use_pool(lodge_backend *device);
+
 /* The number of usable GPUs: 0 with no driver. */
 LODGE_API int lodge_cuda_device_count(void);
 
@@ -39,6 +49,8 @@ LODGE_API bool lodge_is_cuda(const lodge_backend *backend);
 
 /* The number that `device` was opened with, or -1 if it is not a CUDA GPU. */
 LODGE_API int lodge_cuda_ordinal(const lodge_backend *device);
+
+/* The rest of this header is device.h for a CUDA GPU alone: each call refuses any other backend. */
 
 /* Blocks until the GPU's work is done on every stream, Lodge's or not. */
 LODGE_API lodge_status lodge_cuda_wait(lodge_backend *device);

@@ -16,7 +16,9 @@ LODGE_BEGIN_C
 LODGE_API lodge_status lodge_memory_allocate(lodge_memory *memory, size_t bytes, bool read_only,
                                              lodge_stream stream);
 
-/* Releases `memory` after the work now on `stream`; zeroed memory is ignored. */
+/* Releases `memory` after the work now on `stream`; zeroed memory is ignored. If the stream is
+ * being captured, the graph may use the memory at any time, so it is held until the backend closes.
+ */
 LODGE_API void lodge_memory_release(lodge_memory memory, lodge_stream stream);
 
 /* Queue a copy or a fill. A source must stay untouched until the stream has passed the copy. */
@@ -26,13 +28,15 @@ LODGE_API lodge_status lodge_memory_fill(void *to, unsigned char value, size_t b
                                          lodge_stream stream);
 
 /* Copies from or to pageable host memory. Below LODGE_STAGING_THRESHOLD these are
- * `lodge_memory_copy`; from there up they block until the stream and the copy are done. */
+ * `lodge_memory_copy`; from there up they block until the stream and the copy are done,
+ * and cannot be captured. */
 LODGE_API lodge_status lodge_memory_upload(void *device, const void *host, size_t bytes,
                                            lodge_stream stream);
 LODGE_API lodge_status lodge_memory_download(void *host, const void *device, size_t bytes,
                                              lodge_stream stream);
 
-/* Queues every run of `patch` by the cheapest means. The list of runs is free again on return. */
+/* Queues every run of `patch` by the cheapest means. The list of runs is free again on return.
+ * It cannot be captured. */
 LODGE_API lodge_status lodge_memory_patch(const lodge_patch *patch, lodge_stream stream);
 
 /* `value` rounded up to a multiple of `alignment`, which is a power of two. */

@@ -8,7 +8,7 @@
 #ifndef LODGE_ARENA_SIMULATED_H
 #define LODGE_ARENA_SIMULATED_H
 
-#include "stream.h"
+#include "device.h"
 
 LODGE_BEGIN_C
 

@@ -38,8 +38,8 @@ static inline lodge_stream lodge_default_stream(lodge_backend *backend) {
     return lodge_stream_on(backend, NULL);
 }
 
-/* Creates a stream that does not synchronise with the default one. The caller destroys it, after
- * the owners made on it. Work still queued then completes. */
+/* Creates a stream that does not synchronise with the default one, and keeps its backend open. The
+ * caller destroys it, before or after the owners that use it. Work still queued then completes. */
 LODGE_API lodge_status lodge_stream_create(lodge_stream *stream, lodge_backend *backend);
 LODGE_API void lodge_stream_destroy(lodge_stream stream);
 

@@ -1,6 +1,6 @@
 /* The arena's slow path: finding a chunk, and giving chunks back. Chunk records live on the heap,
  * because the chunks themselves may be device memory. */
-#include "internal.h"
+#include "checked/guard.h"
 
 #include <lodge/arena/detail/kept_stream.h>
 
@@ -61,21 +61,8 @@ static size_t peak_bytes(const lodge_arena *arena) {
 }
 
 static void forbid_from(const lodge_arena *arena, lodge_memory chunk, size_t offset) {
-    const lodge_backend *backend = arena->backend_;
-    if (!LODGE_CHECKED || is_lost(arena))
-        return;
-    if (!is_device(backend))
-        forbid_host_bytes((char *)chunk.address + offset, chunk.bytes - offset);
-    else if (backend->arena_guards.forbid)
-        backend->arena_guards.forbid(backend->definition.context, chunk, offset);
-}
-
-static void allow(const lodge_arena *arena, lodge_memory chunk, lodge_run run) {
-    const lodge_backend *backend = arena->backend_;
-    if (!is_device(backend))
-        allow_host_bytes((char *)chunk.address + run.offset, run.bytes);
-    else if (LODGE_CHECKED && backend->arena_guards.allow)
-        backend->arena_guards.allow(backend->definition.context, chunk, run);
+    if (LODGE_CHECKED && !is_lost(arena))
+        guard_forbid_from(chunk, offset, arena->backend_);
 }
 
 static void move_to(lodge_arena *arena, struct lodge_chunk_ *chunk, size_t offset) {
@@ -169,7 +156,8 @@ void *lodge_arena_allocate_slowly_(lodge_arena *arena, size_t bytes, size_t alig
 
     const uintptr_t start = lodge_align_up(arena->cursor_, alignment);
     arena->cursor_ = start + bytes + GAP_BYTES;
-    allow(arena, arena->chunk_->memory, (lodge_run){start - start_of(arena->chunk_), bytes});
+    guard_allow(arena->chunk_->memory, (lodge_run){start - start_of(arena->chunk_), bytes},
+                arena->backend_);
     return (void *)start;
 }
 

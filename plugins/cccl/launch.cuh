@@ -29,7 +29,8 @@ template <class Job> lodge_status launch(lodge_stream stream, const Job &job) {
     const auto call = [](const void *untyped, void *native) -> int {
         return (*static_cast<const Job *>(untyped))(static_cast<cudaStream_t>(native));
     };
-    return lodge_cuda_launch(stream, call, &job);
+    const lodge_kernel kernel{nullptr, 0, call, &job, sizeof job};
+    return lodge_launch(stream, &kernel);
 }
 
 } // namespace lodge::cccl::detail

@@ -1,11 +1,15 @@
-lodge_add_test(arena SOURCES arena.c backend.c simulated.c staging.c)
-lodge_add_test(arena_gpu GPU SOURCES gpu.cu)
+lodge_add_test(arena SOURCES arena.c backend.c extensions.c simulated.c staging.c)
+lodge_add_test(arena_gpu GPU SOURCES gpu.cu guest_gpu.cu)
 
-# The CUDA backend's own sources, over a runtime that pretends to have two GPUs.
+# The core's own sources, over a driver that pretends to have four GPUs.
 if(LODGE_WITH_CUDA)
-  file(GLOB cuda_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/arena/src/cuda/*.c)
-  list(FILTER cuda_sources EXCLUDE REGEX "/(protected|share)\\.c$")
-  lodge_add_test(two_gpus SOURCES two_gpus.c fake_cuda.c fake_initcheck.c ${cuda_sources})
-  target_include_directories(test_two_gpus SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-  target_compile_definitions(test_two_gpus PRIVATE NVTX_NO_IMPL) # fake_initcheck.c has it
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/arena/src/backends/gpu/*.c)
+  list(APPEND sources ${LODGE_SOURCES_WITHOUT_GPU})
+  list(FILTER sources EXCLUDE REGEX "/(cuda/driver|no_cuda)\\.c$")
+  lodge_add_test(fake_gpus SOURCES guest.c gpu_memory.c fake_cuda.c fake_initcheck.c ${sources}
+                 DEFINES LODGE_VERSION_TEXT="${PROJECT_VERSION}" LODGE_WITH_JEMALLOC=0
+                         NVTX_NO_IMPL) # fake_initcheck.c has NVTX's functions
+  target_include_directories(test_fake_gpus SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  # Otherwise a sanitized build loads the shared library too, and ASan finds each global twice.
+  target_link_options(test_fake_gpus PRIVATE LINKER:--as-needed)
 endif()

@@ -112,10 +112,12 @@ Test(backend, without_a_gpu_cuda_says_so) {
     lodge_cuda_ticket ticket = {{0}};
     void *address;
     device = lodge_host_backend();
-    const lodge_status refusals[] = {
-        lodge_cuda_identify(&identity, device), lodge_cuda_wait(device),
-        lodge_cuda_export(&ticket, NULL, device), lodge_cuda_import(&address, &ticket, device),
-        lodge_cuda_launch(lodge_default_stream(device), NULL, NULL)};
+    const lodge_status refusals[] = {lodge_cuda_identify(&identity, device),
+                                     lodge_cuda_wait(device),
+                                     lodge_cuda_use_pool(device),
+                                     lodge_cuda_export(&ticket, NULL, device),
+                                     lodge_cuda_import(&address, &ticket, device),
+                                     lodge_cuda_launch(lodge_default_stream(device), NULL, NULL)};
     lodge_cuda_drop_import(NULL, device);
     for (size_t index = 0; index < sizeof refusals / sizeof *refusals; ++index)
         cr_assert(refusals[index].code != LODGE_OK && strstr(refusals[index].message, "GPU"));

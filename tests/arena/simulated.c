@@ -82,6 +82,28 @@ Test(simulated, its_capacity_is_a_limit_and_closing_frees_what_is_left) {
                                         NULL, 0));
     assert_ok(lodge_simulated_launch(stream, append_digit, 0, NULL, 0));
     lodge_backend_close(device);
+    lodge_stream_destroy(stream);
+}
+
+/* Nothing waits here, so an event is done only if the device made room by running its queue. */
+Test(simulated, released_memory_does_not_pile_up_when_nothing_waits) {
+    for (size_t capacity = 0; capacity <= 16 << 20; capacity += 16 << 20) {
+        lodge_backend *device;
+        assert_ok(lodge_simulated_open(&device, &(lodge_simulated_options){capacity}));
+        const lodge_stream stream = stream_on_new(device);
+        const size_t most_mapped = capacity ? 16 : 66;
+        lodge_event released[100];
+        for (size_t round = 0; round < 100; ++round) {
+            lodge_memory memory;
+            assert_ok(lodge_memory_allocate(&memory, 1 << 20, false, stream));
+            assert_ok(lodge_event_record(&released[round], stream));
+            lodge_memory_release(memory, stream);
+            cr_assert(round < most_mapped || lodge_event_is_done(released[round - most_mapped]));
+        }
+        for (size_t round = 0; round < 100; ++round)
+            lodge_event_release(released[round]);
+        close_device(stream);
+    }
 }
 
 /* A sanitizer would catch the signal, and end the test its own way. */

@@ -3,7 +3,7 @@
 #include <lodge/dlpack/abi.h>
 #include <lodge/dlpack/dlpack.h>
 
-#include <lodge/arena/cuda.h>
+#include <lodge/arena/device.h>
 
 #include <limits.h>
 
@@ -123,12 +123,15 @@ static lodge_status count_strides_in_numbers(struct loan *loan) {
 }
 
 /* Pinned memory is called plain host memory, which every consumer takes. */
-static DLDevice device_of(lodge_store_facts owner) {
+static lodge_status describe_device(DLDevice *device, lodge_store_facts owner) {
+    *device = (DLDevice){kDLCPU, 0};
     if (owner.tags & LODGE_HOST)
-        return (DLDevice){kDLCPU, 0};
-    if (lodge_is_cuda(owner.stream.backend))
-        return (DLDevice){kDLCUDA, lodge_cuda_ordinal(owner.stream.backend)};
-    return (DLDevice){kDLExtDev, 0};
+        return lodge_ok();
+    lodge_identity identity;
+    LODGE_TRY(lodge_backend_identify(&identity, owner.stream.backend));
+    *device =
+        (DLDevice){identity.runtime == LODGE_RUNTIME_CUDA ? kDLCUDA : kDLExtDev, identity.ordinal};
+    return lodge_ok();
 }
 
 static lodge_status describe(struct loan *loan, const lodge_member *collection) {
@@ -137,10 +140,9 @@ static lodge_status describe(struct loan *loan, const lodge_member *collection) 
         return lodge_fail(LODGE_ERROR_ARGUMENT, "only a collection can be a tensor");
     if (lodge_store_is_stale(collection))
         return lodge_fail(LODGE_ERROR_ARGUMENT, "the mirror is stale: sync it first");
-    loan->tensor = (DLTensor){.data = collection->extent.data,
-                              .device = device_of(lodge_store_describe(collection)),
-                              .shape = loan->shape,
-                              .strides = loan->strides};
+    loan->tensor =
+        (DLTensor){.data = collection->extent.data, .shape = loan->shape, .strides = loan->strides};
+    LODGE_TRY(describe_device(&loan->tensor.device, lodge_store_describe(collection)));
     const size_t plane_bytes = collection->stride * entry->item_size;
     add_axis(loan, collection->extent.size, entry->item_size);
     add_array(loan, entry->field, plane_bytes, entry->field->rows * plane_bytes);
@@ -160,9 +162,9 @@ static struct loan *start_loan(lodge_status *status, const lodge_member *collect
     struct loan *loan = calloc(1, sizeof *loan);
     if (loan && options)
         loan->options = *options;
-    *status = lodge_blame(collection->entry->path,
-                          loan ? describe(loan, collection)
-                               : lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "out of host memory"));
+    *status =
+        lodge_blame(collection->entry->path,
+                    loan ? describe(loan, collection) : lodge_out_of_host_memory("cannot export"));
     if (status->code == LODGE_OK)
         return loan;
     free(loan);

@@ -77,7 +77,7 @@ LODGE_INLINE_ void write_sequence_item(const sequence_job *job, size_t position)
 
 LODGE_BEGIN_C
 
-/* For lodge_cuda_launch. */
+/* The `on_gpu` of each job's lodge_kernel. */
 #if LODGE_HAS_CUDA
 int launch_value_job(const void *untyped, void *stream);
 int launch_sequence_job(const void *untyped, void *stream);

@@ -19,7 +19,7 @@ typedef struct conversion_job {
 
 LODGE_BEGIN_C
 
-/* For lodge_cuda_launch. */
+/* The `on_gpu` of its lodge_kernel. */
 #if LODGE_HAS_CUDA
 int launch_conversion(const void *job, void *stream);
 #else

@@ -1,6 +1,8 @@
 /* Describing columns, editing a plane, and converting between rows and records. */
 #include "job.h"
 
+#include <lodge/arena/device.h>
+
 lodge_field lodge_soa_describe_(lodge_arena *scratch, const char *key, size_t id_size,
                                 lodge_field element) {
     return lodge_describe_type(scratch, LODGE_KIND_COLLECTION, key, id_size, &element, 1);
@@ -28,14 +30,13 @@ static void convert_row(const void *untyped, size_t place) {
                         job->records + place * job->record_size, job->to_records);
 }
 
-static lodge_status run(const conversion_job *job, lodge_stream stream) {
-    if (lodge_is_cuda(stream.backend))
-        return lodge_cuda_launch(stream, launch_conversion, job);
-    if (lodge_is_simulated(stream.backend))
-        return lodge_simulated_launch(stream, convert_row, job->rows.count, job, sizeof *job);
-    for (size_t place = 0; place < job->rows.count; ++place)
-        convert_row(job, place);
-    return lodge_ok();
+static lodge_status launch(const conversion_job *job, lodge_stream stream) {
+    const lodge_kernel kernel = {.on_host = convert_row,
+                                 .thread_count = job->rows.count,
+                                 .on_gpu = launch_conversion,
+                                 .arguments = job,
+                                 .argument_bytes = sizeof *job};
+    return lodge_blame("cannot convert", lodge_launch(stream, &kernel));
 }
 
 static lodge_status check_stream(lodge_stream stream, bool on_device) {
@@ -43,9 +44,6 @@ static lodge_status check_stream(lodge_stream stream, bool on_device) {
     if (!backend || (lodge_backend_describe(backend)->kind == LODGE_DEVICE_MEMORY) != on_device)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "cannot convert: %s memory needs a %s stream",
                           on_device ? "device" : "host", on_device ? "device's" : "host");
-    if (on_device && !lodge_is_cuda(backend) && !lodge_is_simulated(backend))
-        return lodge_fail(LODGE_ERROR_UNAVAILABLE, "cannot convert: Lodge has no kernels for %s",
-                          lodge_backend_describe(backend)->name);
     return lodge_ok();
 }
 
@@ -74,7 +72,7 @@ lodge_status lodge_soa_convert_(lodge_soa_conversion_ what, size_t record_size,
     for (size_t done = 0; what.rows.count && done < field_count; done += job.field_count) {
         job.field_count = field_count - done < FIELDS_PER_JOB ? field_count - done : FIELDS_PER_JOB;
         memcpy(job.fields, fields + done, job.field_count * sizeof *fields);
-        LODGE_TRY(run(&job, stream));
+        LODGE_TRY(launch(&job, stream));
     }
     return lodge_ok();
 }

@@ -1,0 +1,127 @@
+#include "block.h"
+
+#include "events.h"
+#include "pool.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE_BYTES = 2 << 20
+};
+
+/* Pinning takes its time by the page, so a large block is laid on huge ones. Null on failure. */
+static char *map_host_pages(size_t bytes) {
+    const size_t slack = bytes >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : 0;
+    char *start =
+        mmap(NULL, bytes + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED || !slack)
+        return start == MAP_FAILED ? NULL : start;
+    const size_t lead = lodge_align_up((uintptr_t)start, HUGE_PAGE_BYTES) - (uintptr_t)start;
+    (void)munmap(start, lead);
+    (void)munmap(start + lead + bytes, slack - lead);
+    (void)madvise(start + lead, bytes, MADV_HUGEPAGE);
+    return start + lead;
+}
+
+/* The pages are Lodge's own and not the vendor's, so that a reset of the GPU only unpins them: a
+ * host owner in them stays whole. */
+static vendor_error create_pinned(lodge_memory *memory) {
+    memory->address = map_host_pages(memory->bytes);
+    if (!memory->address)
+        return vendor_out_of_memory;
+    const vendor_error error = vendor_pin(memory->address, memory->bytes);
+    if (error)
+        (void)munmap(memory->address, memory->bytes);
+    return error;
+}
+
+static vendor_error take_from_source(gpu_block *block, gpu_device *device, void *stream) {
+    const lodge_cuda_allocator *allocator = &device->options.allocator;
+    lodge_memory *memory = &block->memory;
+    switch (block->source) {
+    case GPU_PROTECTED:
+        return vendor_map_protected(memory, device->context.ordinal);
+    case GPU_POOL:
+        return gpu_pool_allocate(block, device, stream);
+    case GPU_CALLERS_ALLOCATOR:
+        memory->address = allocator->allocate(allocator->context, memory->bytes, stream);
+        return memory->address ? 0 : vendor_out_of_memory;
+    case GPU_PINNED:
+        return create_pinned(memory);
+    default:
+        return vendor_allocate(&memory->address, memory->bytes);
+    }
+}
+
+vendor_error gpu_block_create(gpu_block **block, gpu_device *device, const gpu_visit *visit,
+                              gpu_source source, size_t bytes, void *stream) {
+    gpu_block *fresh = malloc(sizeof *fresh);
+    if (!fresh)
+        return vendor_out_of_memory;
+    *fresh = (gpu_block){.memory.bytes = bytes, .source = source, .epoch = visit->epoch};
+    const vendor_error error = take_from_source(fresh, device, stream);
+    if (error)
+        free(fresh);
+    else
+        *block = fresh;
+    return error;
+}
+
+static void return_to_source(const gpu_block *block, const gpu_device *device) {
+    const lodge_cuda_allocator *allocator = &device->options.allocator;
+    const lodge_memory memory = block->memory;
+    switch (block->source) {
+    case GPU_PROTECTED:
+        vendor_unmap_protected(memory, device->context.ordinal);
+        break;
+    case GPU_CALLERS_ALLOCATOR:
+        allocator->release(allocator->context, memory.address, memory.bytes, NULL);
+        break;
+    case GPU_PINNED:
+        (void)vendor_unpin(memory.address);
+        break;
+    default:
+        (void)vendor_free(memory.address);
+    }
+}
+
+void gpu_block_destroy(gpu_device *device, gpu_block *block) {
+    gpu_event_release(device, block->released);
+    gpu_visit visit;
+    const bool is_alive = gpu_enter_epoch(&visit, &device->context, block->epoch);
+    vendor_watch_end(block->watch, !is_alive);
+    if (is_alive) {
+        return_to_source(block, device);
+        gpu_leave_quietly(&visit);
+    }
+    if (block->source == GPU_PINNED)
+        (void)munmap(block->memory.address, block->memory.bytes);
+    free(block);
+}
+
+void gpu_block_park(gpu_device *device, gpu_block *block) {
+    pthread_mutex_lock(&device->lock);
+    block->next = device->parked_blocks;
+    device->parked_blocks = block;
+    pthread_mutex_unlock(&device->lock);
+}
+
+/* The vendor waits for the device by itself before it frees or unpins, but not for the others. */
+static void wait_if_source_does_not(gpu_device *device, const gpu_block *block) {
+    const bool source_waits =
+        block->source == GPU_PLAIN || block->source == GPU_SHAREABLE || block->source == GPU_PINNED;
+    gpu_visit visit;
+    if (!source_waits && gpu_enter_epoch(&visit, &device->context, block->epoch)) {
+        (void)vendor_wait_for_device();
+        gpu_leave_quietly(&visit);
+    }
+}
+
+void gpu_block_destroy_parked(gpu_device *device) {
+    for (gpu_block *block; (block = device->parked_blocks);) {
+        device->parked_blocks = block->next;
+        wait_if_source_does_not(device, block);
+        gpu_block_destroy(device, block);
+    }
+}
