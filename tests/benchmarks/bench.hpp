@@ -8,6 +8,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace bench {
 
@@ -36,11 +37,28 @@ struct row {
 // One run of a job, which gives the milliseconds that count.
 using trial = std::function<double()>;
 
+double median(std::vector<double> times);
+
 // The median of several runs, after one to warm up.
 double median_of(int runs, const trial &job);
 
 // The same for two jobs, alternating so that neither has the better moment.
 timing compare(int runs, const trial &lodge, const trial &baseline);
+
+// A job that is timed the first time a process does it. It registers itself.
+struct first_time {
+    first_time(std::string job_name, double (*job_run)(bool with_lodge, size_t size));
+
+    // The medians at the size with the worst ratio. Every figure comes from a new process, and the
+    // sides alternate. It does fewer rounds if they would take over a minute.
+    timing worst_of(const std::vector<size_t> &sizes, int rounds) const;
+
+    std::string name;
+    double (*run)(bool with_lodge, size_t size); // gives the milliseconds that count
+};
+
+// The main function of such a process.
+int run_first_time(const std::string &job, const std::string &side, const std::string &size);
 
 // Prints a figure that explains a row, such as one case of a `-worst` row.
 void detail(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -19,11 +19,6 @@ std::vector<const row *> &all_rows() {
     return rows;
 }
 
-double median(std::vector<double> times) {
-    std::sort(times.begin(), times.end());
-    return times[times.size() / 2];
-}
-
 bool matches(const std::string &pattern, const std::string &name) {
     if (!pattern.empty() && pattern.back() == '*')
         return name.compare(0, pattern.size() - 1, pattern, 0, pattern.size() - 1) == 0;
@@ -96,6 +91,8 @@ int refuse(const std::string &why) {
 }
 
 int run(const std::vector<std::string> &arguments) {
+    if (arguments.size() == 4 && arguments[0] == "--first")
+        return run_first_time(arguments[1], arguments[2], arguments[3]);
     std::vector<const row *> &rows = all_rows(), chosen;
     std::sort(rows.begin(), rows.end(),
               [](auto left, auto right) { return left->name < right->name; });
@@ -133,6 +130,11 @@ int run(const std::vector<std::string> &arguments) {
 row::row(std::string row_name, needs row_needs, double row_target, std::function<timing()> row_run)
     : name(std::move(row_name)), place(row_needs), target(row_target), run(std::move(row_run)) {
     all_rows().push_back(this);
+}
+
+double median(std::vector<double> times) {
+    std::sort(times.begin(), times.end());
+    return times[times.size() / 2];
 }
 
 timing compare(int runs, const trial &lodge, const trial &baseline) {

@@ -1,0 +1,99 @@
+// The whole job, from vectors to tables on the device with default options, beside packing by hand.
+#include "first.hpp"
+#include "whole.hpp"
+
+#include <algorithm>
+
+namespace {
+using namespace bench;
+
+// The collections of a mirror, one after another, must start with the values of the vectors.
+void check_mirror(lodge_member *root, const vectors &all) {
+    std::vector<double> arrived;
+    for (lodge_member *table = root + 1; arrived.size() < count_values(all); ++table) {
+        const size_t first = arrived.size(), count = table->extent.size;
+        arrived.resize(first + count);
+        check(lodge_member_download(arrived.data() + first, table, {0, count}));
+    }
+    const packed expected = pack_by_hand(all, false);
+    check(memcmp(arrived.data(), expected.bytes, expected.size) == 0, "a table arrived changed");
+    free(expected.bytes);
+}
+
+// Both sides free everything again, on the clock.
+template <class Sealed, class Mirror> timing whole(const vectors &all, bool reserves) {
+    const gpu device;
+    void *other; // a program's context has other allocations, so a small one finds room
+    check(cudaMalloc(&other, 256));
+    const auto with_lodge = [&](bool checks) {
+        Sealed sealed;
+        Mirror mirror;
+        build(&sealed, all, reserves);
+        check(lodge_mirror(&mirror, sealed, device.stream));
+        if (checks)
+            check_mirror(lodge_untyped(mirror), all);
+        check(lodge_free(&mirror));
+        check(lodge_free(&sealed));
+    };
+    const auto by_hand = [&] {
+        const packed host = pack_by_hand(all, std::is_same_v<Sealed, Ragged_sealed>);
+        check(cudaFree(allocate_and_copy(host.bytes, host.size)));
+        free(host.bytes);
+    };
+    with_lodge(true);
+    const timing result = compare(
+        201, [&] { return host_ms([&] { with_lodge(false); }); }, [&] { return host_ms(by_hand); });
+    check(cudaFree(other));
+    return result;
+}
+
+timing whole_64(bool reserves) {
+    return whole<Tables64_sealed, Tables64_mirror>(table_vectors(64), reserves);
+}
+timing whole_256(bool reserves) {
+    return whole<Tables256_sealed, Tables256_mirror>(table_vectors(256), reserves);
+}
+timing whole_ragged(bool reserves) {
+    return whole<Ragged_sealed, Ragged_mirror>(row_vectors(), reserves);
+}
+
+timing worst_reserved() {
+    const timing cases[] = {whole_64(true), whole_256(true), whole_ragged(true)};
+    detail("ratios: 64 tables %.2f, 256 tables %.2f, ragged %.2f", cases[0].ratio(),
+           cases[1].ratio(), cases[2].ratio());
+    return *std::min_element(std::begin(cases), std::end(cases), [](timing left, timing right) {
+        return left.ratio() < right.ratio();
+    });
+}
+
+// Opening the backend is on the clock. Nothing is freed, since the process ends straight after.
+double first_whole(bool with_lodge, size_t table_count) {
+    const vectors tables = table_vectors(table_count);
+    start_cuda();
+    if (!with_lodge)
+        return host_ms([&] {
+            const packed host = pack_by_hand(tables, false);
+            allocate_and_copy(host.bytes, host.size);
+        });
+    Tables64_sealed sealed;
+    Tables64_mirror mirror;
+    const double building = host_ms([&] { build(&sealed, tables, false); });
+    const double mirroring =
+        host_ms([&] { check(lodge_mirror(&mirror, sealed, open_default_stream())); });
+    (void)std::fprintf(stderr, "    building took %.3f ms, and mirroring %.3f\n", building,
+                       mirroring);
+    check_mirror(lodge_untyped(mirror), tables);
+    return building + mirroring;
+}
+
+const first_time first("whole", first_whole);
+
+const row rows[] = {
+    {"first-whole", needs::gpu, 0.7, [] { return first.worst_of({64}, 7); }},
+    {"whole-64", needs::gpu, 0.9, [] { return whole_64(false); }},
+    {"whole-256", needs::gpu, 0.9, [] { return whole_256(false); }},
+    {"whole-ragged", needs::gpu, 1.1, [] { return whole_ragged(false); }},
+    {"whole-reserved", needs::gpu, 1, worst_reserved},
+};
+
+} // namespace
