@@ -10,8 +10,8 @@ THRUST_NAMESPACE_BEGIN
 
 // So an algorithm with no execution policy runs where the items are, and `thrust::copy` crosses
 // between the spaces. An ldg span over the caller's own memory counts as host, as its pointer does.
-template <class T, class Access, class Brand>
-struct iterator_system<lodge::iterator<T, Access, Brand>> {
+template <class Value, class Access, class Brand>
+struct iterator_system<lodge::iterator<Value, Access, Brand>> {
     using type =
         std::conditional_t<Access::spaces == LODGE_DEVICE, device_system_tag, host_system_tag>;
 };

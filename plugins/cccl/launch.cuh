@@ -2,6 +2,8 @@
 #ifndef LODGE_CCCL_LAUNCH_CUH
 #define LODGE_CCCL_LAUNCH_CUH
 
+extern "C++" {
+
 #include <lodge/lodge.h>
 
 namespace lodge::cccl::detail {
@@ -34,5 +36,7 @@ template <class Job> lodge_status launch(lodge_stream stream, const Job &job) {
 }
 
 } // namespace lodge::cccl::detail
+
+} // extern "C++"
 
 #endif

@@ -9,6 +9,8 @@
 #ifndef LODGE_CCCL_REDUCE_CUH
 #define LODGE_CCCL_REDUCE_CUH
 
+extern "C++" {
+
 #include "launch.cuh"
 
 #include <cub/device/device_reduce.cuh>
@@ -35,8 +37,8 @@ template <class Use> lodge_status with_scratch(size_t bytes, lodge_stream stream
 }
 
 // `algorithm(scratch, bytes, result, cudaStream_t)` is called as CUB's are: first for `bytes`.
-template <class T, class Algorithm>
-lodge_status reduce_on_device(T *result, lodge_stream stream, const Algorithm &algorithm) {
+template <class Value, class Algorithm>
+lodge_status reduce_on_device(Value *result, lodge_stream stream, const Algorithm &algorithm) {
     size_t bytes = 0;
     const auto run = [&](void *scratch) {
         return launch(
@@ -73,8 +75,8 @@ lodge_status reduce_into(const Result &result, size_t count, lodge_stream stream
 
 // Combines `initial` and every item, in no stated order. The sum is kept in the type that
 // `combine(initial, item)` gives.
-template <class Result, class Input, class Combine, class T>
-lodge_status reduce(const Result &result, const Input &input, Combine combine, T initial,
+template <class Result, class Input, class Combine, class Value>
+lodge_status reduce(const Result &result, const Input &input, Combine combine, Value initial,
                     lodge_stream stream) {
     const auto items = detail::input_of(input);
     const auto algorithm = [&](void *scratch, size_t &bytes, auto *output, cudaStream_t native) {
@@ -85,9 +87,9 @@ lodge_status reduce(const Result &result, const Input &input, Combine combine, T
 }
 
 // The same over `function(item)`.
-template <class Result, class Input, class Function, class Combine, class T>
+template <class Result, class Input, class Function, class Combine, class Value>
 lodge_status transform_reduce(const Result &result, const Input &input, Function function,
-                              Combine combine, T initial, lodge_stream stream) {
+                              Combine combine, Value initial, lodge_stream stream) {
     const auto items = detail::input_of(input);
     const auto algorithm = [&](void *scratch, size_t &bytes, auto *output, cudaStream_t native) {
 #if CUB_VERSION >= 200400
@@ -104,5 +106,7 @@ lodge_status transform_reduce(const Result &result, const Input &input, Function
 }
 
 } // namespace lodge::cccl
+
+} // extern "C++"
 
 #endif

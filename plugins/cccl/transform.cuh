@@ -4,6 +4,8 @@
 #ifndef LODGE_CCCL_TRANSFORM_CUH
 #define LODGE_CCCL_TRANSFORM_CUH
 
+extern "C++" {
+
 #include "launch.cuh"
 
 #include <cub/version.cuh>
@@ -56,9 +58,9 @@ lodge_status check_operand(const Output &output, const Input &input) {
         return lodge_fail(LODGE_ERROR_ARGUMENT, "an input has %zu items, but the output has %zu",
                           input.size(), output.size());
     const auto address = [](const void *item) { return reinterpret_cast<uintptr_t>(item); };
-    const uintptr_t in = address(input.data()), in_end = address(input.data() + input.size());
+    const uintptr_t in_start = address(input.data()), in_end = address(input.data() + input.size());
     const uintptr_t out = address(output.data()), out_end = address(output.data() + output.size());
-    if (in < out_end && out < in_end && (in != out || in_end != out_end))
+    if (in_start < out_end && out < in_end && (in_start != out || in_end != out_end))
         return lodge_fail(LODGE_ERROR_ARGUMENT, "the output overlaps part of an input");
     return lodge_ok();
 }
@@ -96,5 +98,7 @@ lodge_status transform(const Output &output, const Left &left, const Right &righ
 }
 
 } // namespace lodge::cccl
+
+} // extern "C++"
 
 #endif

@@ -155,10 +155,10 @@ static lodge_status describe(struct loan *loan, const lodge_member *collection) 
 /* Null on failure. */
 static struct loan *start_loan(lodge_status *status, const lodge_member *collection,
                                const lodge_dlpack_options *options) {
-    if (!collection) {
-        *status = lodge_fail(LODGE_ERROR_ARGUMENT, "cannot export: the owner is empty or freed");
+    *status = lodge_member_check(collection, LODGE_HOST | LODGE_DEVICE | LODGE_VALUE | LODGE_SEALED,
+                                 "export");
+    if (status->code != LODGE_OK)
         return NULL;
-    }
     struct loan *loan = calloc(1, sizeof *loan);
     if (loan && options)
         loan->options = *options;

@@ -1,8 +1,7 @@
 /* Checks a fill, turns it into jobs, and runs them where the stream says. */
 #include "jobs.h"
 
-#include <lodge/arena/cuda.h>
-#include <lodge/arena/simulated.h>
+#include <lodge/arena/device.h>
 #include <lodge/fill/fill.h>
 
 static const lodge_member *owner_of(lodge_fill_target_ target) {
@@ -47,18 +46,11 @@ static lodge_status locate(region *to, lodge_fill_target_ target, lodge_stream s
 }
 
 /* The host and the simulated device do a whole job in one thread. */
-static lodge_status run(lodge_stream stream, void (*on_host)(const void *job, size_t thread),
-                        int (*on_gpu)(const void *job, void *stream), const void *job,
-                        size_t job_size) {
-    if (lodge_is_cuda(stream.backend))
-        return lodge_cuda_launch(stream, on_gpu, job);
-    if (lodge_is_simulated(stream.backend))
-        return lodge_simulated_launch(stream, on_host, 1, job, job_size);
-    if (is_on_device(stream))
-        return lodge_fail(LODGE_ERROR_UNAVAILABLE, "cannot fill: Lodge has no kernels for %s",
-                          lodge_backend_describe(stream.backend)->name);
-    on_host(job, 0);
-    return lodge_ok();
+static lodge_status launch(lodge_stream stream, void (*on_host)(const void *job, size_t thread),
+                           int (*on_gpu)(const void *job, void *stream), const void *job,
+                           size_t job_size) {
+    const lodge_kernel kernel = {on_host, 1, on_gpu, job, job_size};
+    return lodge_blame("cannot fill", lodge_launch(stream, &kernel));
 }
 
 /* ---- One value ---- */
@@ -73,7 +65,7 @@ static void write_value(const void *untyped, size_t thread) {
         char *items = to.data + plane * to.plane_bytes;
         for (size_t index = 0; index < to.count; index += batch)
             memcpy(items + index * to.item_size, job->piece,
-                   (batch < to.count - index ? batch : to.count - index) * job->bytes);
+                   lodge_smaller(batch, to.count - index) * job->bytes);
     }
 }
 
@@ -83,11 +75,11 @@ static lodge_status fill_with(region to, lodge_stream stream, const unsigned cha
 
     for (size_t offset = 0; offset < to.item_size; offset += PIECE_BYTES) {
         const size_t left = to.item_size - offset;
-        value_job job = {.bytes = left < PIECE_BYTES ? left : PIECE_BYTES, .to = to};
+        value_job job = {.bytes = lodge_smaller(left, PIECE_BYTES), .to = to};
         job.to.data += offset;
         for (size_t copy = 0; copy < PIECE_BYTES / job.bytes && copy < to.count; ++copy)
             memcpy(job.piece + copy * job.bytes, value + offset, job.bytes);
-        LODGE_TRY(run(stream, write_value, launch_value_job, &job, sizeof job));
+        LODGE_TRY(launch(stream, write_value, launch_value_job, &job, sizeof job));
     }
     return lodge_ok();
 }
@@ -154,5 +146,5 @@ lodge_status lodge_fill_numbers_(lodge_fill_target_ target, lodge_stream stream,
     if (job.to.count == 0)
         return lodge_ok();
     return lodge_blame(name_of(target),
-                       run(stream, write_sequence, launch_sequence_job, &job, sizeof job));
+                       launch(stream, write_sequence, launch_sequence_job, &job, sizeof job));
 }

@@ -70,7 +70,7 @@ lodge_status lodge_soa_convert_(lodge_soa_conversion_ what, size_t record_size,
                           .rows = what.rows,
                           .to_records = what.to_records};
     for (size_t done = 0; what.rows.count && done < field_count; done += job.field_count) {
-        job.field_count = field_count - done < FIELDS_PER_JOB ? field_count - done : FIELDS_PER_JOB;
+        job.field_count = lodge_smaller(field_count - done, FIELDS_PER_JOB);
         memcpy(job.fields, fields + done, job.field_count * sizeof *fields);
         LODGE_TRY(launch(&job, stream));
     }
