@@ -237,6 +237,7 @@ Test(guest, after_a_reset_older_owners_are_refused_and_new_work_succeeds) {
     Counts_mirror old, fresh;
     use_everything(old_stream, nullptr);
     assert_ok(lodge_mirror_async(&old, sealed, old_stream));
+    assert_cuda(cudaSetDevice(0)); // a runtime that has not started resets nothing
     assert_cuda(cudaDeviceReset());
 
     int item;

@@ -6,11 +6,16 @@
 
 #include <string.h>
 
+/* The buffers must be pinned before the first byte moves, so a transfer sets up only what it
+ * repays: together they are a twelfth of it, or less. */
 enum {
-    PIECE_BYTES = 2 << 20,
+    /* The driver takes about 20 microseconds for each piece, whichever thread sends it. That is as
+     * long as the link takes for the least size, and half of what it takes for the largest. */
+    LEAST_PIECE_BYTES = 1 << 20,
+    LARGEST_PIECE_BYTES = 2 << 20,
+    PIECES_PER_THREAD = 24,
     BUFFERS_PER_THREAD = 2,
-    BYTES_PER_THREAD = 48 << 20, /* so that the buffers add less than a tenth to the job */
-    USEFUL_THREADS = 12          /* enough to fill PCIe 5 */
+    USEFUL_THREADS = 12 /* enough to fill PCIe 5 */
 };
 
 struct transfer {
@@ -19,6 +24,8 @@ struct transfer {
     size_t bytes;
     bool is_upload;
     lodge_stream stream;
+    unsigned thread_count;
+    size_t piece_bytes;
     char *buffers;
     atomic_size_t next_offset, bytes_done;
 };
@@ -42,7 +49,7 @@ static lodge_status finish_piece(struct transfer *job, struct lane *lane) {
 
 static lodge_status start_piece(struct transfer *job, struct lane *lane, size_t offset,
                                 lodge_stream stream) {
-    const size_t bytes = lodge_smaller(PIECE_BYTES, job->bytes - offset);
+    const size_t bytes = lodge_smaller(job->piece_bytes, job->bytes - offset);
     if (job->is_upload) {
         memcpy(lane->buffer, job->from + offset, bytes);
         LODGE_TRY(BACKEND_CALL(stream.backend, copy, job->to + offset, lane->buffer, bytes,
@@ -66,7 +73,7 @@ static lodge_status feed_lanes(struct transfer *job, struct lane *lanes, lodge_s
     for (size_t turn = 0;; ++turn) {
         struct lane *lane = &lanes[turn % BUFFERS_PER_THREAD];
         LODGE_TRY(finish_piece(job, lane));
-        const size_t offset = atomic_fetch_add(&job->next_offset, PIECE_BYTES);
+        const size_t offset = atomic_fetch_add(&job->next_offset, job->piece_bytes);
         if (offset >= job->bytes)
             return lodge_ok();
         if (reports)
@@ -81,8 +88,9 @@ static lodge_status run_worker(void *context, unsigned worker) {
     LODGE_TRY(lodge_stream_create(&stream, job->stream.backend));
     struct lane lanes[BUFFERS_PER_THREAD];
     for (size_t index = 0; index < BUFFERS_PER_THREAD; ++index)
-        lanes[index] = (struct lane){
-            .buffer = job->buffers + ((size_t)worker * BUFFERS_PER_THREAD + index) * PIECE_BYTES};
+        lanes[index] =
+            (struct lane){.buffer = job->buffers + ((size_t)worker * BUFFERS_PER_THREAD + index) *
+                                                       job->piece_bytes};
 
     lodge_status status = feed_lanes(job, lanes, stream, worker == 0);
     for (size_t index = 0; index < BUFFERS_PER_THREAD; ++index)
@@ -95,18 +103,23 @@ static lodge_status run_worker(void *context, unsigned worker) {
     return status;
 }
 
-static unsigned choose_thread_count(const struct transfer *job) {
-    if (job->stream.thread_count)
-        return (unsigned)lodge_smaller(job->stream.thread_count, LODGE_MAX_THREADS);
-    return (unsigned)lodge_smaller(lodge_smaller(lodge_available_threads(), USEFUL_THREADS),
-                                   job->bytes / BYTES_PER_THREAD);
+/* More threads come first, and larger pieces once every thread has enough of them. */
+static void plan_transfer(struct transfer *job) {
+    const size_t threads_repaid = job->bytes / LEAST_PIECE_BYTES / PIECES_PER_THREAD;
+    const size_t chosen = lodge_smaller(lodge_smaller(lodge_available_threads(), USEFUL_THREADS),
+                                        lodge_larger(threads_repaid, 1));
+    job->thread_count = (unsigned)lodge_smaller(
+        job->stream.thread_count ? job->stream.thread_count : chosen, LODGE_MAX_THREADS);
+    const bool repays_largest =
+        job->bytes / job->thread_count / PIECES_PER_THREAD >= LARGEST_PIECE_BYTES;
+    job->piece_bytes = repays_largest ? LARGEST_PIECE_BYTES : LEAST_PIECE_BYTES;
 }
 
-static lodge_status run_staged(struct transfer *job, lodge_memory buffers, unsigned thread_count) {
+static lodge_status run_staged(struct transfer *job, lodge_memory buffers) {
     job->buffers = buffers.address;
     /* The workers' streams are their own, so the caller's must first catch up. */
     LODGE_TRY(lodge_stream_wait(job->stream));
-    LODGE_TRY(lodge_run_in_parallel(thread_count, run_worker, job));
+    LODGE_TRY(lodge_run_in_parallel(job->thread_count, run_worker, job));
     backend_count_copy(job->stream.backend, job->bytes);
     return lodge_ok();
 }
@@ -124,12 +137,11 @@ static lodge_status run(struct transfer *job) {
 
     /* Without pinned memory the copy is slower, but just as right. */
     const lodge_stream pinned = lodge_default_stream(lodge_pinned_backend(job->stream.backend));
-    const unsigned thread_count = choose_thread_count(job);
+    plan_transfer(job);
     lodge_memory buffers;
-    (void)lodge_memory_allocate(&buffers, (size_t)thread_count * BUFFERS_PER_THREAD * PIECE_BYTES,
+    (void)lodge_memory_allocate(&buffers, job->piece_bytes * BUFFERS_PER_THREAD * job->thread_count,
                                 false, pinned);
-    const lodge_status status =
-        buffers.address ? run_staged(job, buffers, thread_count) : run_directly(job);
+    const lodge_status status = buffers.address ? run_staged(job, buffers) : run_directly(job);
     lodge_memory_release(buffers, pinned);
     if (status.code == LODGE_OK)
         report(job, job->bytes);

@@ -6,30 +6,15 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum {
-    HUGE_PAGE_BYTES = 2 << 20
-};
-
-/* Pinning takes its time by the page, so a large block is laid on huge ones. Null on failure. */
-static char *map_host_pages(size_t bytes) {
-    const size_t slack = bytes >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : 0;
-    char *start =
-        mmap(NULL, bytes + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED || !slack)
-        return start == MAP_FAILED ? NULL : start;
-    const size_t lead = lodge_align_up((uintptr_t)start, HUGE_PAGE_BYTES) - (uintptr_t)start;
-    (void)munmap(start, lead);
-    (void)munmap(start + lead + bytes, slack - lead);
-    (void)madvise(start + lead, bytes, MADV_HUGEPAGE);
-    return start + lead;
-}
-
 /* The pages are Lodge's own and not the vendor's, so that a reset of the GPU only unpins them: a
  * host owner in them stays whole. */
 static vendor_error create_pinned(lodge_memory *memory) {
-    memory->address = map_host_pages(memory->bytes);
-    if (!memory->address)
+    memory->address =
+        mmap(NULL, memory->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory->address == MAP_FAILED)
         return vendor_out_of_memory;
+    /* Pinning takes its time by the page. */
+    (void)madvise(memory->address, memory->bytes, MADV_HUGEPAGE);
     const vendor_error error = vendor_pin(memory->address, memory->bytes);
     if (error)
         (void)munmap(memory->address, memory->bytes);

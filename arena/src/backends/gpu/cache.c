@@ -4,8 +4,8 @@
 #include "events.h"
 
 enum {
-    LEAST_DEVICE_BYTES = 512, /* the vendor's own least, as the next is a host page */
-    LEAST_PINNED_BYTES = 4 << 10,
+    HOST_PAGE_BYTES = 4 << 10,
+    DEVICE_STEP_BYTES = 512,
     DEVICE_PAGE_BYTES = 2 << 20,
     WASTE_FRACTION = 4,       /* a block serves a request that is up to this part smaller */
     IDLE_ALLOWANCE = 64 << 20 /* so few idle bytes are never worth a wait for the device */
@@ -19,12 +19,11 @@ static unsigned class_of(size_t bytes) {
     return GPU_SIZE_CLASSES - 1 - (unsigned)__builtin_clzll(bytes);
 }
 
-/* Powers of two below a page, and whole pages above it, which the vendor would round to anyway. */
+/* Only as the vendor would round it. A small block that is any larger may no longer fit in a device
+ * page that the vendor has open, and a new page takes eight times as long. */
 static size_t rounded_size(gpu_source source, size_t bytes) {
-    if (bytes > DEVICE_PAGE_BYTES)
-        return lodge_align_up(bytes, DEVICE_PAGE_BYTES);
-    bytes = lodge_larger(bytes, source == GPU_PINNED ? LEAST_PINNED_BYTES : LEAST_DEVICE_BYTES);
-    return (size_t)2 << class_of(bytes - 1);
+    const size_t small_step = source == GPU_PINNED ? HOST_PAGE_BYTES : DEVICE_STEP_BYTES;
+    return lodge_align_up(bytes, bytes > DEVICE_PAGE_BYTES ? DEVICE_PAGE_BYTES : small_step);
 }
 
 static gpu_block *unlink_block(gpu_cache *cache, gpu_block **link) {
