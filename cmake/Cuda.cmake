@@ -100,12 +100,11 @@ endif()
 enable_language(CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
 
-# CMake's default is nvcc's: 52 in CUDA 12, and 75 in CUDA 13.
-if(NOT PROJECT_IS_TOP_LEVEL AND "${CMAKE_CUDA_ARCHITECTURES}" MATCHES "^(52|75|)$")
-  set(architectures_are_chosen OFF)
-endif()
-if(architectures_are_chosen)
-  set(LODGE_LIBRARY_CUDA_ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES})
-else()
+# The libraries follow the choice as far as they can: their kernels need 7.0 or later. CMake's
+# default, which is no choice, is nvcc's: 52 in CUDA 12, and 75 in CUDA 13.
+set(LODGE_LIBRARY_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
+list(FILTER LODGE_LIBRARY_CUDA_ARCHITECTURES EXCLUDE REGEX "^([1-6][0-9](-.*)?|all.*)$")
+if(NOT architectures_are_chosen OR "${LODGE_LIBRARY_CUDA_ARCHITECTURES}" STREQUAL "" OR
+   (NOT PROJECT_IS_TOP_LEVEL AND "${CMAKE_CUDA_ARCHITECTURES}" STREQUAL "75"))
   lodge_data_centre_architectures(LODGE_LIBRARY_CUDA_ARCHITECTURES)
 endif()
