@@ -2,7 +2,7 @@
  */
 #include "internal.h"
 
-#include <lodge/arena/cuda.h>
+#include <lodge/arena/device.h>
 
 #include <limits.h>
 #include <stdatomic.h>
@@ -15,7 +15,7 @@ struct mirroring {
     uint64_t gpu;
     struct stake *stake;
     struct {
-        lodge_cuda_ticket ticket;
+        lodge_ticket ticket;
         uint64_t layout;
     } offer; /* the leader's */
 };
@@ -34,14 +34,12 @@ static lodge_status check_arguments(struct mirroring *job) {
     return lodge_ok();
 }
 
-/* A device that cannot be named to other processes is its own rank's alone. */
+/* A device that cannot share its memory is its own rank's alone. */
 static lodge_status identify_gpu(struct mirroring *job) {
-    job->gpu = (uint64_t)team_rank(job->all);
-    if (!lodge_is_cuda(job->stream.backend))
-        return lodge_ok();
-    lodge_cuda_identity identity;
-    LODGE_TRY(lodge_cuda_identify(&identity, job->stream.backend));
-    job->gpu = fingerprint_bytes(identity.uuid, sizeof identity.uuid);
+    lodge_identity identity;
+    LODGE_TRY(lodge_backend_identify(&identity, job->stream.backend));
+    job->gpu = identity.can_share ? fingerprint_bytes(identity.uuid, sizeof identity.uuid)
+                                  : (uint64_t)team_rank(job->all);
     return lodge_ok();
 }
 
@@ -76,8 +74,8 @@ static lodge_status upload_or_enrol(struct mirroring *job) {
     lodge_stream stream = job->stream; /* with the caller's choice of threads and progress */
     stream.handle = stake->own_stream.handle;
     LODGE_TRY(lodge_store_upload(&stake->upload, job->sealed, stream, true));
-    return lodge_cuda_export(&job->offer.ticket, lodge_store_describe(stake->upload).block,
-                             stake->device);
+    return lodge_memory_export(&job->offer.ticket, lodge_store_describe(stake->upload).block,
+                               stake->device);
 }
 
 static lodge_status adopt_allocation(struct mirroring *job) {
@@ -90,7 +88,7 @@ static lodge_status adopt_allocation(struct mirroring *job) {
                           job->sealed->entry->path);
     void *address = stake->upload ? lodge_store_describe(stake->upload).block : NULL;
     if (!stake->upload) {
-        LODGE_TRY(lodge_cuda_import(&address, &job->offer.ticket, stake->device));
+        LODGE_TRY(lodge_memory_import(&address, &job->offer.ticket, stake->device));
         stake->import = address;
     }
     const lodge_foreign_block block = {address, lodge_store_describe(job->sealed).block_bytes,

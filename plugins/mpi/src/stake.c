@@ -6,7 +6,7 @@
  * call. So the leader then abandons its stake, and a later call frees it. */
 #include "internal.h"
 
-#include <lodge/arena/cuda.h>
+#include <lodge/arena/device.h>
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -69,7 +69,7 @@ void stake_release(void *stake) {
     if (!released)
         return;
     if (released->import)
-        lodge_cuda_drop_import(released->import, released->device);
+        lodge_memory_drop_import(released->import, released->device);
     if (released->is_counted)
         atomic_fetch_sub(importers_of(released), 1);
 

@@ -6,6 +6,7 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/shared_ptr.h>
 
+#include <lodge/arena/cuda.h>
 #include <lodge/arena/simulated.h>
 #include <lodge/image/image.h>
 
@@ -30,6 +31,13 @@ std::shared_ptr<device> open_device(int ordinal, bool is_simulated) {
         return lodge_stream_create(&opened->stream, opened->backend);
     });
     return opened;
+}
+
+// -1 for a device whose memory no GPU library can use.
+int ordinal_of(const device &opened) {
+    lodge_identity identity;
+    check(lodge_backend_identify(&identity, opened.backend));
+    return identity.runtime == LODGE_RUNTIME_NONE ? -1 : identity.ordinal;
 }
 
 member create(const nb::tuple &root, const nb::list &size_list) {
@@ -131,7 +139,7 @@ void bind_device(nb::module_ &module) {
     nb::class_<device>(module, "Device")
         .def_static("cuda", [](int ordinal) { return open_device(ordinal, false); })
         .def_static("simulated", [] { return open_device(0, true); })
-        .def_prop_ro("ordinal", [](const device &self) { return lodge_cuda_ordinal(self.backend); })
+        .def_prop_ro("ordinal", ordinal_of)
         .def_prop_ro(
             "stream",
             [](const device &self) { return reinterpret_cast<uintptr_t>(self.stream.handle); })

@@ -3,7 +3,7 @@
 #ifndef LODGE_PYTHON_OWNER_HPP
 #define LODGE_PYTHON_OWNER_HPP
 
-#include <lodge/arena/cuda.h>
+#include <lodge/arena/device.h>
 #include <lodge/collection/store.h>
 
 #include <atomic>
@@ -51,8 +51,7 @@ private:
     // A consumer lets go while its kernels may still run, on streams that cannot be known here. If
     // they cannot be waited for, the memory is leaked rather than reused under them.
     void free_mirror() const {
-        if (is_lent && lodge_is_cuda(home->backend) &&
-            lodge_cuda_wait(home->backend).code != LODGE_OK)
+        if (is_lent && lodge_backend_wait(home->backend).code != LODGE_OK)
             return;
         const bool is_large = lodge_store_describe(root).block_bytes >= trimmed_bytes;
         (void)lodge_store_free(root);

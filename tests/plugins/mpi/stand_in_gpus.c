@@ -1,5 +1,7 @@
-/* Two GPUs for a machine with none. These definitions take the place of the library's, and hand out
- * shared host memory whose ticket is its name. Work is done at once, so streams need do nothing. */
+/* Two GPUs for a machine with none. The last two functions take the place of the library's, and
+ * open a backend of shared host memory whose ticket is its name. Work is done at once, so streams
+ * need do nothing. */
+#include <lodge/arena/device.h>
 #include <lodge/lodge.h>
 
 #include <fcntl.h>
@@ -85,28 +87,14 @@ static const lodge_backend_operations operations = {.allocate = allocate,
                                                     .event_is_done = is_done,
                                                     .release_event = forget};
 
-int lodge_cuda_device_count(void) { return 2; }
-
-lodge_status lodge_cuda_open(lodge_backend **device, int ordinal,
-                             const lodge_cuda_options *options) {
-    gpu.ordinal = ordinal;
-    gpu.can_share = options->mirrors == LODGE_SHAREABLE_MIRRORS;
-    return lodge_backend_open(device, (lodge_backend_definition){"stand-in", &operations, &gpu,
-                                                                 LODGE_DEVICE_MEMORY, NULL});
-}
-
-bool lodge_is_cuda(const lodge_backend *backend) {
-    return lodge_backend_describe(backend)->operations == &operations;
-}
-
-lodge_status lodge_cuda_identify(lodge_cuda_identity *identity, const lodge_backend *device) {
-    (void)device;
-    *identity = (lodge_cuda_identity){.uuid[15] = (unsigned char)gpu.ordinal};
+static lodge_status identify(void *context, lodge_identity *identity) {
+    (void)context;
+    identity->uuid[15] = (unsigned char)gpu.ordinal;
     return lodge_ok();
 }
 
-lodge_status lodge_cuda_export(lodge_cuda_ticket *ticket, void *address, lodge_backend *device) {
-    (void)device;
+static lodge_status export_memory(void *context, lodge_ticket *ticket, void *address) {
+    (void)context;
     if (!gpu.can_share)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "not opened with LODGE_SHAREABLE_MIRRORS");
     (void)snprintf((char *)ticket->bytes, sizeof ticket->bytes, "/proc/%d/fd/%d", getpid(),
@@ -114,9 +102,8 @@ lodge_status lodge_cuda_export(lodge_cuda_ticket *ticket, void *address, lodge_b
     return lodge_ok();
 }
 
-lodge_status lodge_cuda_import(void **address, const lodge_cuda_ticket *ticket,
-                               lodge_backend *device) {
-    (void)device;
+static lodge_status import_memory(void *context, void **address, const lodge_ticket *ticket) {
+    (void)context;
     struct stat facts;
     const int file = open((const char *)ticket->bytes, O_RDWR | O_CLOEXEC);
     if (fstat(file, &facts) != 0)
@@ -128,9 +115,25 @@ lodge_status lodge_cuda_import(void **address, const lodge_cuda_ticket *ticket,
 }
 
 /* Slow, so that an exporter that did not wait for it would be caught. */
-void lodge_cuda_drop_import(void *address, lodge_backend *device) {
-    (void)device;
+static void drop_import(void *context, void *address) {
+    (void)context;
     usleep(20000);
     --record_of(address)->imports;
     munmap(record_of(address), record_of(address)->bytes);
+}
+
+int lodge_cuda_device_count(void) { return 2; }
+
+lodge_status lodge_cuda_open(lodge_backend **device, int ordinal,
+                             const lodge_cuda_options *options) {
+    const lodge_backend_extensions extensions = {.size = sizeof extensions,
+                                                 .identify = identify,
+                                                 .export_memory = export_memory,
+                                                 .import_memory = import_memory,
+                                                 .drop_import = drop_import};
+    gpu.ordinal = ordinal;
+    gpu.can_share = options->mirrors == LODGE_SHAREABLE_MIRRORS;
+    LODGE_TRY(lodge_backend_open(device, (lodge_backend_definition){"stand-in", &operations, &gpu,
+                                                                    LODGE_DEVICE_MEMORY, NULL}));
+    return lodge_backend_extend(*device, &extensions);
 }
