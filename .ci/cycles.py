@@ -1,7 +1,7 @@
 """Fails if source files of the libraries call each other in a circle: cycles.py BUILD_FOLDER...
 
-It reads the object files, so it sees what the linker sees: a file depends on another if it uses a
-function or a variable that the other defines, also through a macro or an inline function.
+It builds and reads the object files, so it sees what the linker sees: a file depends on another if
+it uses a function or a variable that the other defines, also through a macro or an inline function.
 """
 
 import json
@@ -62,7 +62,11 @@ def find_circles(uses: Uses) -> set[frozenset[str]]:
 
 
 def check(build: Path) -> bool:
-    uses = find_uses(library_objects(build))
+    objects = library_objects(build)
+    if objects and (build / "build.ninja").exists():
+        targets = [path.relative_to(build) for path in objects]
+        subprocess.run(["ninja", "-C", build, *targets], check=True, stdout=subprocess.DEVNULL)
+    uses = find_uses(objects)
     circles = find_circles(uses)
     for circle in sorted(circles, key=min):
         print(f"{build}: these {len(circle)} files call each other in a circle")

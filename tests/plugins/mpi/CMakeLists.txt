@@ -24,7 +24,8 @@ endif()
 lodge_add_program(test_mpi_faults SOURCES faults.c USES lodge::mpi)
 lodge_add_mpi_test(mpi_faults " 0 failed" 2 test_mpi_faults)
 
-lodge_add_program(test_mpi_mirror SOURCES mirror.c stand_in_gpus.c USES lodge::mpi)
+lodge_add_program(test_mpi_mirror SOURCES mirror.c stand_in_gpus.c USES lodge::mpi
+                  DEFINES HAS_STAND_IN_GPUS)
 lodge_add_mpi_test(mpi_mirror " 0 failed" 4 test_mpi_mirror)
 if(LODGE_WITH_CUDA)
   lodge_add_program(test_mpi_mirror_gpu SOURCES mirror.c USES lodge::mpi)

@@ -79,9 +79,13 @@ static void groups_moved_out_of_one_owner_all_live_on(void) {
     expect_nothing_held();
 }
 
-/* What an uninitialised owner might hold: any bits, or the start of another owner. */
+/* What an uninitialised owner might hold: any bits, or the start of another owner, of any type. */
 static void an_owner_that_holds_no_group_is_only_written(void) {
     Tables_sealed bystander = tables_on(rank, 2), tables = tables_on(0, COUNT);
+    Reals_host_value building;
+    Reals_sealed stranger;
+    expect_ok(lodge_create(Reals, &building, NULL));
+    expect_ok(lodge_seal(&stranger, &building));
     if (rank != 0)
         memset(&tables, 0xA5, sizeof tables);
     if (rank == 2)
@@ -89,6 +93,13 @@ static void an_owner_that_holds_no_group_is_only_written(void) {
     expect_ok(lodge_mpi_share(Tables, &tables, 0, MPI_COMM_WORLD, NULL));
     expect_tables(tables, COUNT);
     expect_tables(bystander, 2);
+    if (rank != 0) {
+        lodge_free(&tables);
+        memcpy(&tables, &stranger, sizeof(void *));
+    }
+    expect_ok(lodge_mpi_share(Tables, &tables, 0, MPI_COMM_WORLD, NULL));
+    expect_ok(lodge_reopen(&building, &stranger));
+    lodge_free(&building);
     lodge_free(&tables);
     lodge_free(&bystander);
     expect_nothing_held();

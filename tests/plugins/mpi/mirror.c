@@ -107,6 +107,29 @@ static void a_different_or_missing_group_fails_every_rank(void) {
     close_device(stream);
 }
 
+#ifdef HAS_STAND_IN_GPUS
+extern const char *failing_operation;
+
+static void one_ranks_device_may_fail_at_any_step(void) {
+    static const struct {
+        int rank;
+        const char *operation;
+    } faults[] = {{1, "identify"}, {2, "create"}, {0, "allocate"}, {3, "import"}};
+    for (size_t index = 0; index < sizeof faults / sizeof *faults; ++index) {
+        const lodge_stream stream = open_gpu(LODGE_SHAREABLE_MIRRORS);
+        Tables_sealed tables = shared_tables();
+        Tables_mirror mirror;
+        failing_operation = rank == faults[index].rank ? faults[index].operation : "";
+        expect_failure(LODGE_ERROR_SYSTEM, faults[index].operation,
+                       lodge_mpi_mirror(&mirror, tables, stream, MPI_COMM_WORLD));
+        failing_operation = "";
+        lodge_free(&tables);
+        close_device(stream);
+        expect_nothing_held();
+    }
+}
+#endif
+
 static lodge_status mirror_on_simulated(Tables_sealed tables, size_t capacity) {
     lodge_backend *device;
     lodge_stream stream;
@@ -136,6 +159,9 @@ int main(void) {
     RUN(a_mirror_outlives_its_leaders_free_until_the_last_ranks);
     RUN(a_gpu_that_cannot_share_fails_every_rank_unless_it_is_alone);
     RUN(a_different_or_missing_group_fails_every_rank);
+#ifdef HAS_STAND_IN_GPUS
+    RUN(one_ranks_device_may_fail_at_any_step);
+#endif
     RUN(other_devices_get_a_mirror_each_or_all_fail);
     return finish_ranks();
 }

@@ -23,6 +23,14 @@ static struct {
     bool can_share;
 } gpu;
 
+const char *failing_operation = "";
+
+static lodge_status attempt(const char *operation) {
+    return strcmp(operation, failing_operation) == 0
+               ? lodge_fail(LODGE_ERROR_SYSTEM, "cannot %s", operation)
+               : lodge_ok();
+}
+
 static struct record *record_of(void *address) { return (void *)((char *)address - LEAD); }
 
 static void *map(int file, size_t bytes) {
@@ -34,6 +42,7 @@ static void *map(int file, size_t bytes) {
 
 static lodge_status allocate(void *context, lodge_memory *memory, void *stream) {
     (void)context, (void)stream;
+    LODGE_TRY(attempt("allocate"));
     const struct record record = {LEAD + memory->bytes, memfd_create("gpu", MFD_CLOEXEC), 0};
     if (ftruncate(record.file, (off_t)record.bytes) != 0)
         abort();
@@ -61,7 +70,9 @@ static lodge_status fill(void *context, void *to, unsigned char value, size_t by
     return lodge_ok();
 }
 
-static lodge_status create(void *context, void **handle) { return *handle = context, lodge_ok(); }
+static lodge_status create(void *context, void **handle) {
+    return *handle = context, attempt("create");
+}
 static lodge_status record(void *context, void **event, void *stream) {
     return (void)stream, create(context, event);
 }
@@ -90,7 +101,7 @@ static const lodge_backend_operations operations = {.allocate = allocate,
 static lodge_status identify(void *context, lodge_identity *identity) {
     (void)context;
     identity->uuid[15] = (unsigned char)gpu.ordinal;
-    return lodge_ok();
+    return attempt("identify");
 }
 
 static lodge_status export_memory(void *context, lodge_ticket *ticket, void *address) {
@@ -104,6 +115,7 @@ static lodge_status export_memory(void *context, lodge_ticket *ticket, void *add
 
 static lodge_status import_memory(void *context, void **address, const lodge_ticket *ticket) {
     (void)context;
+    LODGE_TRY(attempt("import"));
     struct stat facts;
     const int file = open((const char *)ticket->bytes, O_RDWR | O_CLOEXEC);
     if (fstat(file, &facts) != 0)
