@@ -80,6 +80,10 @@ LODGE_API lodge_store_facts lodge_store_describe(const lodge_member *member);
 LODGE_API lodge_status lodge_member_check(const lodge_member *member, unsigned tags,
                                           const char *action);
 
+/* The same for a call that has no status to return: it stops the program instead. */
+LODGE_API void lodge_member_require_(const lodge_member *member, unsigned tags, const char *action,
+                                     lodge_site site);
+
 /* Whether `address`, which may be any bits and is never read through, is the root of a sealed group
  * that has not been freed or reopened. Its time grows with their number. */
 LODGE_API bool lodge_store_is_sealed_root_(const void *address);
@@ -130,6 +134,10 @@ LODGE_API lodge_status lodge_items_within_budget_(size_t *items, lodge_describer
 /* Mirrors a sealed group, or uploads a host value as state. Only a mirror may skip the wait. */
 LODGE_API lodge_status lodge_store_upload(lodge_member **root, lodge_member *source,
                                           lodge_stream stream, bool wait);
+/* The same into a typed owner. It refuses a copy of an owner that has been sealed or reopened
+ * since, and so no longer has `source_tags`. */
+LODGE_API lodge_status lodge_owner_upload_as_(void *owner, size_t owner_size, lodge_member *source,
+                                              unsigned source_tags, lodge_stream stream, bool wait);
 LODGE_API lodge_status lodge_store_download(lodge_member **root, lodge_member *source,
                                             const lodge_options *options);
 LODGE_API lodge_status lodge_member_upload(lodge_member *member, lodge_bounds bounds,
@@ -147,8 +155,8 @@ LODGE_API lodge_status lodge_store_handle(void *handle, lodge_member *root);
 LODGE_API lodge_status lodge_member_edit(lodge_extent *span, lodge_member *member,
                                          lodge_bounds bounds);
 
-/* Ends a sealed group's open edits and checks what they wrote. Whatever copies the block out
- * calls this first. */
+/* Ends a sealed group's open edits, checks what they wrote and zeroes its padding. Whatever copies
+ * the block out calls this first. It may wait for a mirror that was made since the edits. */
 LODGE_API lodge_status lodge_store_end_edits(lodge_member *sealed);
 LODGE_API lodge_status lodge_store_sync(lodge_member *mirror, lodge_member *sealed, bool wait);
 LODGE_API bool lodge_store_is_stale(const lodge_member *mirror);

@@ -1,5 +1,5 @@
-lodge_add_test(collection SOURCES adopt.c build.c describe.c model.c schema.c seal.c)
-lodge_add_test(device SOURCES edit.c mirror.c state.c DEFINES LODGE_SIMULATE_DEVICE=1)
+lodge_add_test(collection SOURCES adopt.c build.c describe.c growth.c model.c schema.c seal.c)
+lodge_add_test(device SOURCES edit.c lifetimes.c mirror.c state.c DEFINES LODGE_SIMULATE_DEVICE=1)
 lodge_add_test(collection_gpu GPU SOURCES gpu.cu)
 lodge_add_test(streams_gpu GPU SOURCES streams_gpu.cu)
 

@@ -108,6 +108,17 @@ static void adopt_and_reopen(void) {
     lodge_schema_release(schema);
 }
 
+/* Reserving makes the value large without touching its pages. */
+static void grow_in_mappings(void) {
+    Tables_host_value building = build();
+    Tables_sealed tables;
+    insist(lodge_reserve(building.reals, 5000000));
+    insist(lodge_reserve(building.reals, 5000001));
+    insist(lodge_seal(&tables, &building));
+    assert_built(lodge_view(tables));
+    lodge_free(&tables);
+}
+
 static void stage_a_large_transfer(void) {
     static char bytes[LODGE_STAGING_THRESHOLD];
     lodge_memory memory;
@@ -159,5 +170,6 @@ Test(faults, uploading_resizing_and_downloading) {
     fail_each_operation_of(upload_resize_and_download);
 }
 Test(faults, adopting_and_reopening) { fail_each_operation_of(adopt_and_reopen); }
+Test(faults, growing_in_mappings) { fail_each_operation_of(grow_in_mappings); }
 Test(faults, staging_on_threads) { fail_each_operation_of(stage_a_large_transfer); }
 Test(faults, launching_on_scratch) { fail_each_operation_of(launch_on_scratch); }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 
 static atomic_long countdown, live;
 
@@ -24,6 +25,7 @@ void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *address, size_t bytes);
 void *__real_aligned_alloc(size_t alignment, size_t bytes);
 void __real_free(void *address);
+void *__real_mremap(void *address, size_t old_bytes, size_t bytes, int flags);
 int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
                           void *argument);
 
@@ -46,6 +48,10 @@ void *__wrap_realloc(void *address, size_t bytes) {
 void __wrap_free(void *address) {
     live -= address != NULL;
     __real_free(address);
+}
+
+void *__wrap_mremap(void *address, size_t old_bytes, size_t bytes, int flags) {
+    return fails_now() ? MAP_FAILED : __real_mremap(address, old_bytes, bytes, flags);
 }
 
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),

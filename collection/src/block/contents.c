@@ -23,9 +23,9 @@ static struct strip shifted(struct strip strip, size_t bytes) {
     return strip;
 }
 
-static struct strip strip_of(const lodge_member *member, size_t plane, size_t first, size_t end) {
-    const size_t item_size = member->entry->item_size;
-    return (struct strip){columns_item(member, plane, first),
+/* The items from `first` that one pass takes, short of `end`. */
+static struct strip strip_of(char *items, size_t item_size, size_t first, size_t end) {
+    return (struct strip){items + first * item_size,
                           lodge_smaller(end - first, BYTES_PER_PASS / item_size + 1), item_size};
 }
 
@@ -54,23 +54,26 @@ bool contents_have_padding(const lodge_schema *schema, const lodge_entry *entry)
     return entry->element && plan_of(schema, entry->element)->has_padding;
 }
 
-void contents_zero_padding(const lodge_schema *schema, struct contents_part part) {
-    const lodge_entry *entry = part.member->entry;
-    if (!contents_have_padding(schema, entry))
-        return;
-    const size_t end = part.bounds.first + part.bounds.count;
-    for (size_t plane = 0; plane < entry->planes; ++plane) {
-        for (size_t first = part.bounds.first; first < end;) {
-            const struct strip strip = strip_of(part.member, plane, first, end);
-            zero_padding_in(schema, entry->element, strip);
-            first += strip.count;
-        }
+void contents_zero_padding_of(const lodge_schema *schema, const lodge_entry *entry, void *items,
+                              size_t count) {
+    for (size_t first = 0; contents_have_padding(schema, entry) && first < count;) {
+        const struct strip strip = strip_of(items, entry->item_size, first, count);
+        zero_padding_in(schema, entry->element, strip);
+        first += strip.count;
     }
+}
+
+void contents_zero_padding(const lodge_schema *schema, struct contents_part part) {
+    for (size_t plane = 0; plane < part.member->entry->planes; ++plane)
+        contents_zero_padding_of(schema, part.member->entry,
+                                 columns_item(part.member, plane, part.bounds.first),
+                                 part.bounds.count);
 }
 
 void contents_zero_all_padding(const lodge_schema *schema, const lodge_member *root) {
     FOR_EACH_MEMBER (member, root)
-        contents_zero_padding(schema, (struct contents_part){member, {0, member->extent.size}});
+        if (contents_have_padding(schema, member->entry))
+            contents_zero_padding(schema, (struct contents_part){member, {0, member->extent.size}});
 }
 
 /* ---- Checking ---- */
@@ -234,7 +237,8 @@ static lodge_status check_part(struct checker *checker, struct contents_part par
     const size_t end = part.bounds.first + part.bounds.count;
     for (size_t plane = 0; plane < member->entry->planes; ++plane) {
         for (size_t first = part.bounds.first; first < end;) {
-            const struct strip strip = strip_of(member, plane, first, end);
+            const struct strip strip =
+                strip_of(columns_item(member, plane, 0), member->entry->item_size, first, end);
             if (!check_field(&fault, checker, member->entry->element, strip, false))
                 return report(member, &fault, plane, first + fault.item);
             first += strip.count;

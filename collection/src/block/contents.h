@@ -13,6 +13,9 @@ struct contents_part {
 bool contents_have_padding(const lodge_schema *schema, const lodge_entry *entry);
 bool contents_need_check(const lodge_schema *schema, const lodge_entry *entry);
 
+/* For `count` of the entry's items, wherever they lie. */
+void contents_zero_padding_of(const lodge_schema *schema, const lodge_entry *entry, void *items,
+                              size_t count);
 void contents_zero_padding(const lodge_schema *schema, struct contents_part part);
 void contents_zero_all_padding(const lodge_schema *schema, const lodge_member *root);
 

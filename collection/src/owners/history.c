@@ -13,6 +13,7 @@ struct history_copy {
     struct history_copy *next;
     lodge_event event;
     kept_stream stream; /* stands in for an event that could not be recorded */
+    char scratch[];
 };
 
 struct history {
@@ -122,7 +123,7 @@ static void forget_finished_copies(struct history *history) {
 }
 
 static void remember_copy(struct history *history, struct history_copy *copy, lodge_stream stream) {
-    *copy = (struct history_copy){0};
+    copy->stream = (kept_stream){0};
     if (lodge_event_record(&copy->event, stream).code != LODGE_OK)
         copy->stream = kept_stream_take(stream);
     pthread_mutex_lock(&history->lock);
@@ -133,9 +134,11 @@ static void remember_copy(struct history *history, struct history_copy *copy, lo
     pthread_mutex_unlock(&history->lock);
 }
 
-struct history_copy *history_begin_copy(void) {
-    return malloc(sizeof(struct history_copy));
+struct history_copy *history_begin_copy(size_t scratch_bytes) {
+    return malloc(sizeof(struct history_copy) + scratch_bytes);
 }
+
+char *history_copy_scratch(struct history_copy *copy) { return copy->scratch; }
 
 lodge_status history_end_copy(struct history *history, struct history_copy *copy,
                               lodge_stream stream, bool wait) {

@@ -37,9 +37,12 @@ void history_mark_all_stale(struct history *history);
 /* Call the first before queueing a copy from the block; it gives null if memory is short. Call the
  * second afterwards, even if the copy failed, since part of it may be queued. That waits for the
  * stream if `wait`, and remembers the copy unless it is known to be over. */
-struct history_copy *history_begin_copy(void);
+struct history_copy *history_begin_copy(size_t scratch_bytes);
 lodge_status history_end_copy(struct history *history, struct history_copy *copy,
                               lodge_stream stream, bool wait);
+
+/* The bytes that were asked for. They last until the copy is over. */
+char *history_copy_scratch(struct history_copy *copy);
 
 /* Blocks until no copy is reading the block. After a failure, some may still be. */
 lodge_status history_wait_for_copies(struct history *history);

@@ -32,8 +32,7 @@ static struct known_ranges *create(const lodge_member *collection) {
         return NULL;
     known->mask_bytes = mask_bytes;
     memset(known->mask, 0xFF, mask_bytes);
-    const lodge_member mask = {.extent.data = known->mask, .entry = entry};
-    contents_zero_padding(schema, (struct contents_part){&mask, {0, 1}});
+    contents_zero_padding_of(schema, entry, known->mask, 1);
     return known;
 }
 

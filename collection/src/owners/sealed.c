@@ -49,17 +49,15 @@ lodge_status sealed_prepare(struct sealed **fresh, const struct lodge_store *sto
     return lodge_ok();
 }
 
-static void expire_edits(struct sealed *sealed) {
+static void expire_edit_spans(struct sealed *sealed) {
     lodge_witness_expire(sealed->edit_witness, LODGE_EXPIRED_BY_SYNC,
                          lodge_default_stream(lodge_libc_backend()));
     sealed->edit_witness = NULL;
-    sealed->edit_count = sealed->edited_bytes = 0;
-    sealed->must_check_everything = false;
 }
 
 void sealed_discard(struct sealed *sealed) {
     delist(sealed);
-    expire_edits(sealed);
+    expire_edit_spans(sealed);
     history_release(sealed->history);
     pthread_mutex_destroy(&sealed->lock);
     free(sealed->edits);
@@ -113,23 +111,69 @@ void sealed_open_edit(lodge_extent *span, struct lodge_store *store, struct cont
     pthread_mutex_unlock(&sealed->lock);
 }
 
-static lodge_status check_edits(const struct lodge_store *store) {
+bool sealed_next_unclean_part(struct contents_part *part, size_t *cursor,
+                              const struct lodge_store *store) {
     const struct sealed *sealed = store->as.sealed;
-    if (sealed->must_check_everything) {
-        contents_zero_all_padding(store->schema, store->members);
-        return contents_check_all(store->schema, store->members);
+    const bool is_all = sealed->must_check_everything;
+    while (*cursor < (is_all ? store->schema->entry_count : sealed->edit_count)) {
+        const size_t index = (*cursor)++;
+        *part = is_all ? (struct contents_part){&store->members[index],
+                                                {0, store->members[index].extent.size}}
+                       : sealed->edits[index];
+        if (part->member->entry->is_collection &&
+            contents_have_padding(store->schema, part->member->entry))
+            return true;
     }
-    for (size_t index = 0; index < sealed->edit_count; ++index)
-        contents_zero_padding(store->schema, sealed->edits[index]);
-    return contents_check_parts(store->schema, store->members, sealed->edits, sealed->edit_count);
+    return false;
+}
+
+static bool has_unclean_parts(const struct lodge_store *store) {
+    return sealed_next_unclean_part(&(struct contents_part){0}, &(size_t){0}, store);
+}
+
+static void forget_edits(struct sealed *sealed) {
+    sealed->edit_count = sealed->edited_bytes = 0;
+    sealed->must_check_everything = false;
+}
+
+static lodge_status check_edits(const struct lodge_store *store) {
+    struct sealed *sealed = store->as.sealed;
+    LODGE_TRY(sealed->must_check_everything
+                  ? contents_check_all(store->schema, store->members)
+                  : contents_check_parts(store->schema, store->members, sealed->edits,
+                                         sealed->edit_count));
+    expire_edit_spans(sealed);
+    return lodge_ok();
+}
+
+static lodge_status check_and_clean_edits(struct lodge_store *store) {
+    LODGE_TRY(check_edits(store));
+    if (has_unclean_parts(store)) /* a mirror made since the edits may still be reading them */
+        LODGE_TRY(sealed_wait_for_copies(store));
+    struct contents_part part;
+    for (size_t cursor = 0; sealed_next_unclean_part(&part, &cursor, store);)
+        contents_zero_padding(store->schema, part);
+    forget_edits(store->as.sealed);
+    return lodge_ok();
 }
 
 lodge_status sealed_end_edits(struct lodge_store *store) {
+    pthread_mutex_lock(&store->as.sealed->lock);
+    const lodge_status status = check_and_clean_edits(store);
+    pthread_mutex_unlock(&store->as.sealed->lock);
+    return status;
+}
+
+lodge_status sealed_copy_out(struct lodge_store *store,
+                             lodge_status (*copy)(void *context, bool is_unclean), void *context) {
     struct sealed *sealed = store->as.sealed;
     pthread_mutex_lock(&sealed->lock);
-    const lodge_status status = check_edits(store);
-    if (status.code == LODGE_OK)
-        expire_edits(sealed);
+    lodge_status status = check_edits(store);
+    const bool is_clean = status.code == LODGE_OK && !has_unclean_parts(store);
+    if (is_clean)
+        forget_edits(sealed);
+    else if (status.code == LODGE_OK)
+        status = copy(context, true);
     pthread_mutex_unlock(&sealed->lock);
-    return status;
+    return is_clean ? copy(context, false) : status;
 }

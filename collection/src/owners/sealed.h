@@ -2,6 +2,8 @@
  *
  * - Every collection lies in the block, and its size is fixed.
  * - Every stored id, range and bool has been checked, except in the open edits.
+ * - Padding is zero, except in edits that no sync or save has ended. Making a mirror only reads the
+ *   block, because other threads may be viewing it, and cleans its own copy of those edits.
  * - The block is neither written nor released while a copy may still be reading it.
  * - Any number of threads may view, mirror or save it at once. */
 #ifndef LODGE_COLLECTION_OWNERS_SEALED_H
@@ -40,7 +42,17 @@ lodge_status sealed_wait_for_copies(struct lodge_store *store);
 /* Sets `*span` to the items of an edit, and remembers to check them when it ends. */
 void sealed_open_edit(lodge_extent *span, struct lodge_store *store, struct contents_part edit);
 
-/* Checks what the open edits wrote. If that fails they stay open, so that they can be mended. */
+/* Checks what the open edits wrote, and zeroes their padding. If the check fails they stay open, so
+ * that they can be mended. */
 lodge_status sealed_end_edits(struct lodge_store *store);
+
+/* Checks the same without writing to the block, and then calls `copy`. If any padding is left to
+ * zero, `is_unclean` is true, and no other thread zeroes it during the call. */
+lodge_status sealed_copy_out(struct lodge_store *store,
+                             lodge_status (*copy)(void *context, bool is_unclean), void *context);
+
+/* Steps through the parts whose padding may not be zero, from a `*cursor` of 0. */
+bool sealed_next_unclean_part(struct contents_part *part, size_t *cursor,
+                              const struct lodge_store *store);
 
 #endif

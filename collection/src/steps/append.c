@@ -97,31 +97,36 @@ bool lodge_member_grow(lodge_member *member) {
     return find_room_quickly(member, 1) || make_room(member, 1, false);
 }
 
-static bool are_given(const lodge_member *member, const void *items, size_t count) {
-    if (items || !count)
-        return true;
-    if (is_in_value(member))
+static lodge_bounds copy_to_end(lodge_member *member, const void *items, size_t count) {
+    const size_t size = member->extent.size, item_size = member->entry->item_size;
+    member->extent.size = size + count;
+    memcpy((char *)member->extent.data + size * item_size, items, count * item_size);
+    return (lodge_bounds){size, count};
+}
+
+/* Apart from the usual case, so that that one sets up no room for statuses on the stack. */
+__attribute__((noinline)) static lodge_bounds append_slowly(lodge_member *member, const void *items,
+                                                            size_t count) {
+    if (!is_in_value(member))
+        return (lodge_bounds){0};
+    if (count && !items) {
         (void)went_well(member, lodge_fail(LODGE_ERROR_ARGUMENT, "%s: the items are null",
                                            member->entry->path));
-    return false;
+        return (lodge_bounds){0};
+    }
+    /* Items of the collection's own move with it. */
+    const size_t own_offset = (uintptr_t)items - (uintptr_t)member->extent.data;
+    const bool are_own = own_offset < member->extent.size * member->entry->item_size;
+    if (!make_room(member, count, false))
+        return (lodge_bounds){0};
+    if (!count)
+        return (lodge_bounds){member->extent.size, 0};
+    return copy_to_end(member, are_own ? (char *)member->extent.data + own_offset : items, count);
 }
 
 lodge_bounds lodge_member_append(lodge_member *member, const void *items, size_t count) {
-    if (!member || !are_given(member, items, count))
-        return (lodge_bounds){0};
-    const size_t size = member->extent.size, item_size = member->entry->item_size;
-    if (!find_room_quickly(member, count)) {
-        /* Items of the collection's own move with it. */
-        const size_t own_offset = (uintptr_t)items - (uintptr_t)member->extent.data;
-        if (!make_room(member, count, false))
-            return (lodge_bounds){0};
-        if (own_offset < size * item_size)
-            items = (char *)member->extent.data + own_offset;
-    }
-    member->extent.size = size + count;
-    if (count)
-        memcpy((char *)member->extent.data + size * item_size, items, count * item_size);
-    return (lodge_bounds){size, count};
+    return items && find_room_quickly(member, count) ? copy_to_end(member, items, count)
+                                                     : append_slowly(member, items, count);
 }
 
 lodge_bounds lodge_member_extend(lodge_member *member, size_t count) {

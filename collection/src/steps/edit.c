@@ -41,7 +41,7 @@ static lodge_status send_changes(struct lodge_store *mirror, const struct lodge_
 static lodge_status catch_up(struct lodge_store *mirror, struct lodge_store *sealed) {
     struct history_follower *follower = &mirror->as.mirror->follower;
     LODGE_TRY(device_follow_readers(mirror));
-    struct history_copy *copy = history_begin_copy();
+    struct history_copy *copy = history_begin_copy(0);
     if (!copy)
         return lodge_out_of_host_memory(store_name(sealed));
     const lodge_status sent = lodge_blame(store_name(sealed), send_changes(mirror, sealed));

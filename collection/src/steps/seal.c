@@ -9,7 +9,8 @@ static void change_kind(struct lodge_store *store, unsigned tags) {
     store->tags = tags;
     FOR_EACH_COLLECTION (collection, store->members) {
         collection->capacity = tags == STORE_VALUE ? collection->extent.size : 0;
-        collection->stride = lodge_entry_stride(collection->entry, collection->extent.size);
+        if (collection->entry->planes == 1) /* more planes are packed already */
+            collection->stride = collection->extent.size;
     }
     store_protect(store);
 }

@@ -56,18 +56,65 @@ static lodge_status clone_block(struct lodge_store *to, const struct lodge_store
 
 /* ---- To a device ---- */
 
-static lodge_status fill_mirror(struct lodge_store *mirror, struct lodge_store *sealed, bool wait) {
+static size_t measure_unclean_parts(const struct lodge_store *sealed) {
+    size_t bytes = 0;
+    struct contents_part part;
+    for (size_t cursor = 0; sealed_next_unclean_part(&part, &cursor, sealed);)
+        bytes += part.bounds.count * part.member->entry->item_size * part.member->entry->planes;
+    return bytes;
+}
+
+/* Sends edited records once more, from `scratch`, where their padding can be zeroed. */
+static lodge_status send_clean_parts(struct lodge_store *mirror, const struct lodge_store *sealed,
+                                     char *scratch) {
+    struct contents_part part;
+    for (size_t cursor = 0; sealed_next_unclean_part(&part, &cursor, sealed);) {
+        const lodge_entry *entry = part.member->entry;
+        const lodge_member *target = &mirror->members[store_number_of(part.member)];
+        const size_t bytes = part.bounds.count * entry->item_size;
+        for (size_t plane = 0; plane < entry->planes; ++plane, scratch += bytes) {
+            memcpy(scratch, columns_item(part.member, plane, part.bounds.first), bytes);
+            contents_zero_padding_of(sealed->schema, entry, scratch, part.bounds.count);
+            const size_t offset = (size_t)(columns_item(target, plane, part.bounds.first) -
+                                           (char *)mirror->block.memory.read_address);
+            LODGE_TRY(lodge_memory_upload((char *)mirror->block.memory.address + offset, scratch,
+                                          bytes, store_stream(mirror)));
+        }
+    }
+    return lodge_ok();
+}
+
+struct mirroring {
+    lodge_member **root;
+    struct lodge_store *sealed;
+    lodge_stream stream;
+    bool wait;
+};
+
+static lodge_status fill_mirror(struct lodge_store *mirror, const struct mirroring *job,
+                                bool is_unclean) {
+    struct lodge_store *sealed = job->sealed;
     struct history *history = sealed->as.sealed->history;
     LODGE_TRY(allocate_like(mirror, sealed));
-    struct history_copy *copy = history_begin_copy();
+    struct history_copy *copy = history_begin_copy(is_unclean ? measure_unclean_parts(sealed) : 0);
     if (!copy) {
         store_start_members(mirror);
         return lodge_out_of_host_memory(store_name(sealed));
     }
     lodge_status status = clone_block(mirror, sealed);
+    if (is_unclean && status.code == LODGE_OK)
+        status = send_clean_parts(mirror, sealed, history_copy_scratch(copy));
     history_follow(&mirror->as.mirror->follower, history);
-    lodge_keep_first_failure(&status, history_end_copy(history, copy, store_stream(mirror), wait));
+    lodge_keep_first_failure(&status,
+                             history_end_copy(history, copy, store_stream(mirror), job->wait));
     return lodge_blame(store_name(sealed), status);
+}
+
+static lodge_status make_mirror(void *context, bool is_unclean) {
+    const struct mirroring *job = context;
+    struct lodge_store *mirror;
+    LODGE_TRY(mirror_create(&mirror, job->sealed->schema, job->stream));
+    return free_unless_made(job->root, mirror, fill_mirror(mirror, job, is_unclean));
 }
 
 static lodge_status fill_state(struct lodge_store *state, const struct lodge_store *value) {
@@ -94,9 +141,7 @@ lodge_status lodge_store_upload(lodge_member **root, lodge_member *source, lodge
         return free_unless_made(root, to, fill_state(to, from));
     }
     LODGE_TRY(lodge_blame(store_name(from), device_check_stream(stream, "mirror")));
-    LODGE_TRY(sealed_end_edits(from));
-    LODGE_TRY(mirror_create(&to, from->schema, stream));
-    return free_unless_made(root, to, fill_mirror(to, from, wait));
+    return sealed_copy_out(from, make_mirror, &(struct mirroring){root, from, stream, wait});
 }
 
 /* ---- From a device ---- */

@@ -70,6 +70,14 @@ lodge_status lodge_owner_upload_(void *owner, size_t owner_size, lodge_member *s
                               lodge_store_upload(&root, source, stream, wait));
 }
 
+lodge_status lodge_owner_upload_as_(void *owner, size_t owner_size, lodge_member *source,
+                                    unsigned source_tags, lodge_stream stream, bool wait) {
+    const lodge_status status =
+        lodge_member_check(source, source_tags, source_tags == STORE_SEALED ? "mirror" : "upload");
+    return status.code == LODGE_OK ? lodge_owner_upload_(owner, owner_size, source, stream, wait)
+                                   : lodge_owner_finish(owner, owner_size, NULL, status);
+}
+
 lodge_status lodge_owner_download_(void *owner, size_t owner_size, lodge_member *source,
                                    const lodge_options *options) {
     lodge_member *root = NULL;

@@ -1,14 +1,19 @@
 /* Filling views: of an owner, of the caller's memory, and in device memory behind a handle. */
 #include "../owners/device.h"
 
+void lodge_member_require_(const lodge_member *member, unsigned tags, const char *action,
+                           lodge_site site) {
+    const lodge_status status = lodge_member_check(member, tags, action);
+    if (status.code != LODGE_OK)
+        LODGE_STOP(site, "%s", status.message);
+}
+
 static void stop_unless_viewable(const lodge_member *member, lodge_site site) {
     if (!member)
         LODGE_STOP(site, "%s", "view taken of an owner that is empty or freed");
     if (lodge_store_is_stale(member))
         LODGE_STOP(site, "%s: view taken of a stale mirror: sync it first", member->entry->path);
-    const lodge_status status = lodge_member_check(member, STORE_ANY_OWNER, "take a view");
-    if (status.code != LODGE_OK)
-        LODGE_STOP(site, "%s", status.message);
+    lodge_member_require_(member, STORE_ANY_OWNER, "take a view", site);
 }
 
 void *lodge_member_view(void *view, const lodge_member *member, lodge_site site) {

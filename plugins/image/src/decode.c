@@ -172,8 +172,9 @@ lodge_status read_directory(image_directory *directory, const void *image, size_
     LODGE_TRY(check_header(header, size));
     directory->placements = malloc(header->node_count * sizeof *directory->placements);
     lodge_field *fields = malloc(header->node_count * sizeof *fields);
-    const lodge_status status =
-        fields && directory->placements ? read_tree(directory, fields) : out_of_memory();
+    const lodge_status status = fields && directory->placements
+                                    ? read_tree(directory, fields)
+                                    : lodge_out_of_host_memory("its directory");
     free(fields);
     return status;
 }

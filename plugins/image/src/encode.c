@@ -87,7 +87,7 @@ static lodge_status encode_directory(image_plan *plan) {
 
     plan->header = calloc(1, header.payload_offset);
     if (!plan->header)
-        return out_of_memory();
+        return lodge_out_of_host_memory("its directory");
     *plan->header = header;
     add_members(&(struct encoder){.nodes = (image_node *)(plan->header + 1),
                                   .text = (char *)plan->header + text_offset(&header),
@@ -115,8 +115,9 @@ lodge_status plan_image(image_plan *plan, const lodge_member *sealed) {
     LODGE_TRY(check_savable(sealed));
     plan->member_count = sealed->entry->end - (size_t)(sealed - lodge_store_describe(sealed).root);
     plan->offsets = malloc(plan->member_count * sizeof *plan->offsets);
-    return lodge_blame(sealed->entry->path,
-                       plan->offsets ? encode_directory(plan) : out_of_memory());
+    return lodge_blame(sealed->entry->path, plan->offsets
+                                                ? encode_directory(plan)
+                                                : lodge_out_of_host_memory("its directory"));
 }
 
 void discard_plan(image_plan *plan) {

@@ -10,10 +10,6 @@ static inline bool is_group(lodge_kind kind) {
     return kind == LODGE_KIND_GROUP || kind == LODGE_KIND_COLUMNS;
 }
 
-static inline lodge_status out_of_memory(void) {
-    return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "out of host memory");
-}
-
 /* A long path gives up its start, so that the cause still fits in the message. */
 static inline lodge_status blame_file(const char *path, lodge_status status) {
     const size_t length = strlen(path), kept = lodge_smaller(length, 160);

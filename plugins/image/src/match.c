@@ -38,6 +38,22 @@ static bool labels_agree(const char *left, const char *right) {
     return !left[0] || !right[0] || strcmp(left, right) == 0;
 }
 
+/* A key without its namespace, which older files hold, or the "#2" that tells namesakes apart. */
+static const char *key_stem(size_t *length, const char *label) {
+    const char *colon = strrchr(label, ':');
+    const char *stem = colon ? colon + 1 + strspn(colon + 1, " ") : label;
+    *length = strcspn(stem, "#");
+    return stem;
+}
+
+static bool keys_agree(const char *left, const char *right) {
+    size_t left_length, right_length;
+    const char *left_stem = key_stem(&left_length, left),
+               *right_stem = key_stem(&right_length, right);
+    return !left[0] || !right[0] ||
+           (left_length == right_length && memcmp(left_stem, right_stem, left_length) == 0);
+}
+
 static shape extend(shape outer, size_t rows, size_t columns) {
     return (shape){outer.rows > 1 ? outer.rows
                    : rows > 1     ? rows
@@ -118,7 +134,7 @@ static bool kinds_agree(const lodge_field *left, const lodge_field *right) {
     if (left->kind != right->kind)
         return stands_for(left, right) || stands_for(right, left);
     const bool has_key = left->kind == LODGE_KIND_ID || left->kind == LODGE_KIND_RANGE;
-    return !has_key || labels_agree(left->label, right->label);
+    return !has_key || keys_agree(left->label, right->label);
 }
 
 static type_name name_bare(bare_type type) {
@@ -199,7 +215,7 @@ static lodge_status match_type(const lodge_field *declared, const lodge_field *s
 static lodge_status match_collection(const lodge_entry *declared, const lodge_field *stored,
                                      size_t count, const trail *place) {
     const lodge_field *own = declared->field;
-    if (!labels_agree(own->label, stored->label))
+    if (!keys_agree(own->label, stored->label))
         return MISMATCH(place, "its key is %s in the image, but %s in the program", stored->label,
                         own->label);
     if (!shapes_agree(shape_of(own), shape_of(stored)))

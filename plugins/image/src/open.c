@@ -79,8 +79,8 @@ static lodge_status adopt_as(lodge_member **root, lodge_schema *schema, image_di
         return adopt_payload(root, directory->schema, directory->placements, directory, image,
                              options);
     lodge_placement *placements = calloc(lodge_schema_count(schema), sizeof *placements);
-    lodge_status status =
-        placements ? match_schema(placements, schema, directory) : out_of_memory();
+    lodge_status status = placements ? match_schema(placements, schema, directory)
+                                     : lodge_out_of_host_memory("its directory");
     if (status.code == LODGE_OK)
         status = adopt_payload(root, schema, placements, directory, image, options);
     free(placements);
@@ -135,7 +135,7 @@ lodge_status lodge_image_open(lodge_member **root, lodge_schema *schema, const c
         return lodge_fail(LODGE_ERROR_ARGUMENT, "cannot open: the path is empty");
     struct mapping *mapping = calloc(1, sizeof *mapping);
     if (!mapping)
-        return blame_file(path, out_of_memory());
+        return blame_file(path, lodge_out_of_host_memory("its mapping"));
     lodge_status status = map_path(mapping, path);
     const lodge_foreign_block image = {mapping->address, mapping->bytes, true, unmap, mapping};
     if (status.code == LODGE_OK)

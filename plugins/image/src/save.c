@@ -78,7 +78,7 @@ static lodge_status write_chunk(void *context, lodge_run chunk, unsigned worker)
     image_header *header = writer->plan.header;
     const char *bytes = assemble(writer, chunk, worker);
     if (!bytes)
-        return out_of_memory();
+        return lodge_out_of_host_memory("a chunk of it");
     uint64_t *checksums = (uint64_t *)((char *)header + checksums_offset(header));
     checksums[chunk.offset / CHUNK_BYTES] = checksum(bytes, chunk.bytes);
     return writer->memory
