@@ -31,8 +31,7 @@ template <class Job> lodge_status launch(lodge_stream stream, const Job &job) {
     const auto call = [](const void *untyped, void *native) -> int {
         return (*static_cast<const Job *>(untyped))(static_cast<cudaStream_t>(native));
     };
-    const lodge_kernel kernel{nullptr, 0, call, &job, sizeof job};
-    return lodge_launch(stream, &kernel);
+    return lodge_cuda_launch(stream, call, &job);
 }
 
 } // namespace lodge::cccl::detail

@@ -157,6 +157,8 @@ static CUresult describe_pointer(unsigned count, CUpointer_attribute *attributes
     if (pinned[find_pinned((char *)address)].bytes) {
         *(unsigned *)values[0] = CU_MEMORYTYPE_HOST;
         *(CUdeviceptr *)values[1] = address;
+    } else if (address - (uintptr_t)heap < heap_bytes) {
+        *(unsigned *)values[0] = CU_MEMORYTYPE_DEVICE;
     }
     return CUDA_SUCCESS;
 }
@@ -262,21 +264,30 @@ static CUresult trim_pool(CUmemoryPool pool, size_t bytes) { return use(NULL); }
 static CUresult allocate_from_pool(CUdeviceptr *address, size_t bytes, CUmemoryPool pool, CUstream stream) { ++fake.pool_allocations; queue_on(stream); return make(address, bytes); }
 static CUresult free_to_pool(CUdeviceptr address, CUstream stream) { queue_on(stream); return destroy((void *)address); }
 
-cuda_driver_table cuda_driver = {
-    .Init = start, .DeviceGetCount = count_devices, .DeviceGet = get_device, .DeviceGetName = get_name,
-    .DeviceGetUuid = get_uuid, .DeviceGetAttribute = has_pools, .DevicePrimaryCtxRetain = retain_primary,
-    .CtxGetCurrent = get_current, .CtxSetCurrent = set_current, .CtxGetDevice = get_current_device,
-    .CtxGetId = get_context_id, .CtxSynchronize = wait_for_device,
-    .ThreadExchangeStreamCaptureMode = exchange_capture_mode, .StreamGetCaptureInfo = describe_capture,
-    .StreamCreate = create_stream, .StreamDestroy = destroy_stream, .StreamGetId = get_stream_id,
-    .StreamSynchronize = wait_for_stream, .StreamWaitEvent = order_after_event,
-    .EventCreate = create_event, .EventDestroy = destroy_event, .EventRecord = record_event,
-    .EventQuery = query_event, .EventSynchronize = wait_for_event, .MemcpyAsync = copy,
-    .MemsetD8Async = fill, .MemAlloc = allocate, .MemFree = free_memory, .MemHostRegister = pin,
-    .MemHostUnregister = unpin, .PointerGetAttributes = describe_pointer, .MemPoolCreate = create_pool,
-    .MemPoolSetAttribute = set_pool_attribute, .MemPoolDestroy = destroy_pool, .MemPoolTrimTo = trim_pool,
-    .MemAllocFromPoolAsync = allocate_from_pool, .MemFreeAsync = free_to_pool};
+/* The conditional has the compiler compare the function's type with the real one's. */
+#define FAKE(name, function) [CUDA_DRIVER_##name] = (cuda_driver_function)(1 ? (function) : (cuda_driver_##name)0)
+static const cuda_driver_function functions[CUDA_DRIVER_FUNCTION_COUNT] = {
+    FAKE(Init, start), FAKE(DeviceGetCount, count_devices), FAKE(DeviceGet, get_device),
+    FAKE(DeviceGetName, get_name), FAKE(DeviceGetUuid, get_uuid),
+    FAKE(DeviceGetAttribute, has_pools), FAKE(DevicePrimaryCtxRetain, retain_primary),
+    FAKE(CtxGetCurrent, get_current), FAKE(CtxSetCurrent, set_current),
+    FAKE(CtxGetDevice, get_current_device), FAKE(CtxGetId, get_context_id),
+    FAKE(CtxSynchronize, wait_for_device),
+    FAKE(ThreadExchangeStreamCaptureMode, exchange_capture_mode),
+    FAKE(StreamGetCaptureInfo, describe_capture), FAKE(StreamCreate, create_stream),
+    FAKE(StreamDestroy, destroy_stream), FAKE(StreamGetId, get_stream_id),
+    FAKE(StreamSynchronize, wait_for_stream), FAKE(StreamWaitEvent, order_after_event),
+    FAKE(EventCreate, create_event), FAKE(EventDestroy, destroy_event),
+    FAKE(EventRecord, record_event), FAKE(EventQuery, query_event),
+    FAKE(EventSynchronize, wait_for_event), FAKE(MemcpyAsync, copy), FAKE(MemsetD8Async, fill),
+    FAKE(MemAlloc, allocate), FAKE(MemFree, free_memory), FAKE(MemHostRegister, pin),
+    FAKE(MemHostUnregister, unpin), FAKE(PointerGetAttributes, describe_pointer),
+    FAKE(MemPoolCreate, create_pool), FAKE(MemPoolSetAttribute, set_pool_attribute),
+    FAKE(MemPoolDestroy, destroy_pool), FAKE(MemPoolTrimTo, trim_pool),
+    FAKE(MemAllocFromPoolAsync, allocate_from_pool), FAKE(MemFreeAsync, free_to_pool),};
 /* clang-format on */
+
+cuda_driver_function cuda_driver_find(cuda_driver_number number) { return functions[number]; }
 
 int cuda_driver_load(void) {
     if (!heap)

@@ -97,6 +97,32 @@ Test(gpu_memory, a_failure_to_pin_is_an_error_that_leaves_the_value_whole) {
     close_fake_gpu(stream);
 }
 
+Test(gpu_copies, pageable_memory_is_relayed_once_that_repays_pinning_and_the_relay_is_idle) {
+    const lodge_stream stream = open_fake_gpu(0);
+    const lodge_memory memory = allocate(9 * mebibyte, stream);
+    unsigned char *sent = malloc(memory.bytes);
+    uint64_t seed = 1;
+    for (size_t index = 0; index < memory.bytes; ++index)
+        sent[index] = (unsigned char)next_random(&seed);
+    for (int round = 0; round < 60; ++round) {
+        const size_t bytes = 1 + random_below(&seed, round < 30 ? mebibyte : memory.bytes - 100);
+        assert_ok(lodge_memory_upload(memory.address, sent + round, bytes, stream));
+        cr_assert(!memcmp(memory.address, sent + round, bytes));
+        cr_assert(round > 3 || fake.pinned_bytes == 0, "the first copies pin nothing");
+    }
+    fake.is_busy = true;
+    for (int round = 0; round < 3; ++round) {
+        const int before = fake.copies;
+        assert_ok(lodge_memory_upload(memory.address, sent, mebibyte, stream));
+        cr_assert_eq(fake.copies - before > 1, round == 0, "only an idle relay is used");
+    }
+    lodge_backend_trim(stream.backend);
+    cr_assert_eq(fake.pinned_bytes, 0);
+    free(sent);
+    lodge_memory_release(memory, stream);
+    close_fake_gpu(stream);
+}
+
 /* Gives the number of kernels that the sync launched. */
 static int sync_runs(size_t run_count, lodge_backend *host, lodge_stream stream) {
     Reals_sealed sealed = sealed_zeros(512 * run_count, host);

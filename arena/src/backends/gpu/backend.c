@@ -9,12 +9,6 @@
 
 static gpu_context *context_of(void *device) { return &((gpu_device *)device)->context; }
 
-static lodge_status copy(void *device, void *to, const void *from, size_t bytes, void *stream) {
-    gpu_visit visit;
-    LODGE_TRY(gpu_enter_stream(&visit, context_of(device), stream, GPU_CAPTURABLE, "copy"));
-    return gpu_leave(&visit, vendor_copy(to, from, bytes, stream));
-}
-
 static lodge_status fill(void *device, void *to, unsigned char value, size_t bytes, void *stream) {
     gpu_visit visit;
     LODGE_TRY(gpu_enter_stream(&visit, context_of(device), stream, GPU_CAPTURABLE, "fill"));
@@ -138,7 +132,7 @@ static void close_device(void *context) {
 static const lodge_backend_operations device_operations = {
     .allocate = gpu_allocate,
     .release = gpu_release,
-    .copy = copy,
+    .copy = gpu_copy,
     .fill = fill,
     .create_stream = create_stream,
     .destroy_stream = destroy_stream,

@@ -3,8 +3,39 @@
 #include "events.h"
 #include "pool.h"
 
+#include <lodge/arena/parallel.h>
+
 #include <stdlib.h>
 #include <sys/mman.h>
+
+enum {
+    HUGE_PAGE_BYTES = 2 << 20,
+    BYTES_PER_TOUCHING_THREAD = 4 << 20 /* they take longer to clear than a thread does to start */
+};
+
+typedef struct pages {
+    lodge_memory memory;
+    atomic_size_t next_offset;
+} pages;
+
+static lodge_status touch_pages(void *context, unsigned worker) {
+    (void)worker;
+    pages *all = context;
+    for (size_t offset; (offset = atomic_fetch_add(&all->next_offset, HUGE_PAGE_BYTES)) <
+                        all->memory.bytes;)
+        ((volatile char *)all->memory.address)[offset] = 0;
+    return lodge_ok();
+}
+
+/* Most of the time that pinning takes is the system's, for finding and clearing each page. So the
+ * pages are huge ones, and several threads ask for them first. */
+static void prepare_pages(lodge_memory memory) {
+    (void)madvise(memory.address, memory.bytes, MADV_HUGEPAGE);
+    const size_t threads_repaid = memory.bytes / BYTES_PER_TOUCHING_THREAD;
+    if (threads_repaid > 1)
+        (void)lodge_run_in_parallel((unsigned)lodge_smaller(threads_repaid, lodge_available_threads()),
+                                    touch_pages, &(pages){.memory = memory});
+}
 
 /* The pages are Lodge's own and not the vendor's, so that a reset of the GPU only unpins them: a
  * host owner in them stays whole. */
@@ -13,8 +44,7 @@ static vendor_error create_pinned(lodge_memory *memory) {
         mmap(NULL, memory->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory->address == MAP_FAILED)
         return vendor_out_of_memory;
-    /* Pinning takes its time by the page. */
-    (void)madvise(memory->address, memory->bytes, MADV_HUGEPAGE);
+    prepare_pages(*memory);
     const vendor_error error = vendor_pin(memory->address, memory->bytes);
     if (error)
         (void)munmap(memory->address, memory->bytes);

@@ -165,6 +165,18 @@ void gpu_cache_disown(gpu_device *device, const gpu_block *block) {
     pthread_mutex_unlock(&device->lock);
 }
 
+bool gpu_cache_hold_for_stream(gpu_device *device, gpu_block *block, const gpu_visit *visit,
+                               void *stream) {
+    gpu_event_release(device, block->released);
+    block->released = NULL;
+    if (!vendor_stream_id(&block->stream_id, stream) &&
+        !gpu_event_record(&block->released, device, visit, stream))
+        return true;
+    gpu_cache_disown(device, block);
+    gpu_block_park(device, block);
+    return false;
+}
+
 void gpu_cache_empty(gpu_device *device) {
     pthread_mutex_lock(&device->lock);
     gpu_block *on_device = take_all_below(&device->device_cache, SIZE_MAX);

@@ -14,6 +14,11 @@
 vendor_error gpu_cache_take(gpu_block **block, gpu_device *device, const gpu_visit *visit,
                             gpu_source source, size_t bytes, void *stream);
 
+/* During a visit: sets the `released` event of a block that `stream` is using. If that fails, the
+ * block is parked, and is no longer the caller's. */
+bool gpu_cache_hold_for_stream(gpu_device *device, gpu_block *block, const gpu_visit *visit,
+                               void *stream);
+
 /* Keeps a block that is idle, or will be once its `released` event is done. */
 void gpu_cache_keep(gpu_device *device, gpu_block *block);
 

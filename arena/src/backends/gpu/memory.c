@@ -3,7 +3,6 @@
 
 #include "block.h"
 #include "cache.h"
-#include "events.h"
 #include "in_use.h"
 #include "pool.h"
 
@@ -79,10 +78,9 @@ lodge_status gpu_allocate_pinned(void *context, lodge_memory *memory, void *stre
 static bool queue_release(gpu_device *device, gpu_block *block, const gpu_visit *visit,
                           void *stream) {
     const lodge_cuda_allocator *allocator = &device->options.allocator;
-    if (block->source == GPU_PLAIN && !block->watch &&
-        !vendor_stream_id(&block->stream_id, stream) &&
-        !gpu_event_record(&block->released, device, visit, stream)) {
-        gpu_cache_keep(device, block);
+    if (block->source == GPU_PLAIN && !block->watch) {
+        if (gpu_cache_hold_for_stream(device, block, visit, stream))
+            gpu_cache_keep(device, block);
         return true;
     }
     if (block->source == GPU_CALLERS_ALLOCATOR)
@@ -119,11 +117,13 @@ void gpu_release_pinned(void *context, lodge_memory memory, void *stream) {
 }
 
 void gpu_trim(void *context) {
+    gpu_release_relay(context);
     gpu_cache_empty(context);
     gpu_pool_trim(context);
 }
 
 void gpu_memory_close(gpu_device *device) {
+    gpu_release_relay(device);
     gpu_cache_empty(device);
     gpu_block_destroy_parked(device);
     gpu_pool_close(device);

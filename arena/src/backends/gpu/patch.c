@@ -1,9 +1,7 @@
 /* Sends scattered runs to the device. A copy costs a few microseconds however small it is, so long
  * runs are copied one by one, and short ones are pulled by one kernel. Where that kernel cannot
  * run, as on a card that the build has no code for, they are copied too. */
-#include "block.h"
 #include "cache.h"
-#include "events.h"
 #include "gather.h"
 #include "memory.h"
 
@@ -79,12 +77,8 @@ static bool gather_batch(gpu_device *device, const gpu_visit *visit, const lodge
     const bool is_queued = job.count == 0 || (job.pieces && !vendor_gather(&job, stream));
     if (!is_queued)
         device->cannot_gather = true;
-    if (!gpu_event_record(&batch->released, device, visit, stream)) {
+    if (gpu_cache_hold_for_stream(device, batch, visit, stream))
         gpu_cache_keep(device, batch);
-    } else {
-        gpu_cache_disown(device, batch);
-        gpu_block_park(device, batch);
-    }
     return is_queued;
 }
 

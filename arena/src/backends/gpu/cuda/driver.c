@@ -3,36 +3,38 @@
 #include <dlfcn.h>
 #include <driver_types.h>
 #include <pthread.h>
-#include <stdbool.h>
+#include <stdatomic.h>
 #include <stddef.h>
 
-cuda_driver_table cuda_driver;
-static bool is_loaded;
-
-typedef struct wanted_function {
+#define NAME_AND_VERSION(name, version) {"cu" #name, version},
+static const struct {
     const char *name;
     int version;
-    void *place;
-} wanted_function;
+} wanted[] = {CUDA_DRIVER_FUNCTIONS(NAME_AND_VERSION)};
 
-#define WANTED_FUNCTION(name, version) {"cu" #name, version, &cuda_driver.name},
-static const wanted_function wanted[] = {CUDA_DRIVER_FUNCTIONS(WANTED_FUNCTION)};
+static PFN_cuGetProcAddress_v12000 look_up;
+static _Atomic(cuda_driver_function) found[CUDA_DRIVER_FUNCTION_COUNT];
 
 static void load(void) {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    PFN_cuGetProcAddress_v12000 find = NULL;
+    void *library = dlopen("libcuda.so.1", RTLD_LAZY);
     if (library)
-        *(void **)&find = dlsym(library, "cuGetProcAddress_v2");
-    is_loaded = find;
-    for (const wanted_function *each = wanted;
-         is_loaded && each < wanted + sizeof wanted / sizeof *wanted; ++each)
-        is_loaded = find(each->name, each->place, each->version, CU_GET_PROC_ADDRESS_LEGACY_STREAM,
-                         NULL) == CUDA_SUCCESS &&
-                    *(void **)each->place;
+        *(void **)&look_up = dlsym(library, "cuGetProcAddress_v2");
 }
 
 int cuda_driver_load(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    return is_loaded ? 0 : cudaErrorInsufficientDriver;
+    return look_up ? 0 : cudaErrorInsufficientDriver;
+}
+
+/* Stands for a function that a cut-down driver lacks. It ignores whatever arguments it is given. */
+static CUresult not_supported(void) { return CUDA_ERROR_NOT_SUPPORTED; }
+
+cuda_driver_function cuda_driver_find(cuda_driver_number number) {
+    cuda_driver_function function = atomic_load_explicit(&found[number], memory_order_relaxed);
+    if (function)
+        return function;
+    (void)look_up(wanted[number].name, (void **)&function, wanted[number].version,
+                  CU_GET_PROC_ADDRESS_LEGACY_STREAM, NULL);
+    return found[number] = function ? function : (cuda_driver_function)not_supported;
 }

@@ -7,8 +7,8 @@
 #include <cuda.h>
 #include <cudaTypedefs.h>
 
-/* Each function without its "cu", and the CUDA version whose signature is meant. One list gives
- * both the table and the look-ups that fill it. */
+/* Each function without its "cu", and the CUDA version whose signature is meant. The one list gives
+ * each a number, a type and a name to be looked up by. */
 /* clang-format off */
 #define CUDA_DRIVER_FUNCTIONS(X)                                                                   \
     X(Init, 2000) X(DeviceGetCount, 2000) X(DeviceGet, 2000) X(DeviceGetName, 2000)                \
@@ -28,14 +28,22 @@
     X(MemMap, 10020) X(MemUnmap, 10020) X(MemSetAccess, 10020)
 /* clang-format on */
 
-#define CUDA_DRIVER_MEMBER(name, version) PFN_cu##name##_v##version name;
-typedef struct cuda_driver_table {
-    CUDA_DRIVER_FUNCTIONS(CUDA_DRIVER_MEMBER)
-} cuda_driver_table;
+#define CUDA_DRIVER_NUMBER(name, version) CUDA_DRIVER_##name,
+#define CUDA_DRIVER_TYPE(name, version) typedef PFN_cu##name##_v##version cuda_driver_##name;
+typedef enum cuda_driver_number {
+    CUDA_DRIVER_FUNCTIONS(CUDA_DRIVER_NUMBER) CUDA_DRIVER_FUNCTION_COUNT
+} cuda_driver_number;
+CUDA_DRIVER_FUNCTIONS(CUDA_DRIVER_TYPE)
 
-extern cuda_driver_table cuda_driver;
-
-/* Fills the table the first time, from any thread. Gives 0, or else CUDA's error code. */
+/* Opens the driver the first time, from any thread. Gives 0, or else CUDA's error code. */
 int cuda_driver_load(void);
+
+/* A function of the loaded driver. Each is looked up when it is first needed, since most programs
+ * need few, and all of them would add a tenth to a first small mirror. */
+typedef void (*cuda_driver_function)(void);
+cuda_driver_function cuda_driver_find(cuda_driver_number number);
+
+/* `CUDA_DRIVER(MemFree)(address)` calls cuMemFree, with its arguments checked. */
+#define CUDA_DRIVER(name) ((cuda_driver_##name)cuda_driver_find(CUDA_DRIVER_##name))
 
 #endif

@@ -13,25 +13,25 @@ static CUmemAllocationProp properties_for(int ordinal) {
 static size_t mapped_bytes(size_t bytes, int ordinal) {
     const CUmemAllocationProp properties = properties_for(ordinal);
     size_t page_bytes = 1;
-    (void)cuda_driver.MemGetAllocationGranularity(&page_bytes, &properties,
+    (void)CUDA_DRIVER(MemGetAllocationGranularity)(&page_bytes, &properties,
                                                   CU_MEM_ALLOC_GRANULARITY_MINIMUM);
     return lodge_align_up(bytes, page_bytes);
 }
 
 static void unmap(void *address, size_t bytes) {
-    (void)cuda_driver.MemUnmap((CUdeviceptr)address, bytes);
-    (void)cuda_driver.MemAddressFree((CUdeviceptr)address, bytes);
+    (void)CUDA_DRIVER(MemUnmap)((CUdeviceptr)address, bytes);
+    (void)CUDA_DRIVER(MemAddressFree)((CUdeviceptr)address, bytes);
 }
 
 static CUresult map(void **address, size_t bytes, CUmemGenericAllocationHandle allocation,
                     CUmemAccessDesc access) {
     CUdeviceptr range;
-    CUresult result = cuda_driver.MemAddressReserve(&range, bytes, 0, 0, 0);
+    CUresult result = CUDA_DRIVER(MemAddressReserve)(&range, bytes, 0, 0, 0);
     if (result != CUDA_SUCCESS)
         return result;
-    result = cuda_driver.MemMap(range, bytes, 0, allocation, 0);
+    result = CUDA_DRIVER(MemMap)(range, bytes, 0, allocation, 0);
     if (result == CUDA_SUCCESS)
-        result = cuda_driver.MemSetAccess(range, bytes, &access, 1);
+        result = CUDA_DRIVER(MemSetAccess)(range, bytes, &access, 1);
     if (result == CUDA_SUCCESS)
         *address = (void *)range;
     else
@@ -43,7 +43,7 @@ vendor_error vendor_map_protected(lodge_memory *memory, int ordinal) {
     const CUmemAllocationProp properties = properties_for(ordinal);
     const size_t bytes = mapped_bytes(memory->bytes, ordinal);
     CUmemGenericAllocationHandle allocation;
-    CUresult result = cuda_driver.MemCreate(&allocation, bytes, &properties, 0);
+    CUresult result = CUDA_DRIVER(MemCreate)(&allocation, bytes, &properties, 0);
     if (result != CUDA_SUCCESS)
         return (vendor_error)result;
     result = map(&memory->address, bytes, allocation,
@@ -54,7 +54,7 @@ vendor_error vendor_map_protected(lodge_memory *memory, int ordinal) {
         if (result != CUDA_SUCCESS)
             unmap(memory->address, bytes);
     }
-    (void)cuda_driver.MemRelease(allocation); /* the mappings keep it alive */
+    (void)CUDA_DRIVER(MemRelease)(allocation); /* the mappings keep it alive */
     return (vendor_error)result;
 }
 

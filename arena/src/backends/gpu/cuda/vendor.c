@@ -12,7 +12,7 @@ const vendor_error vendor_out_of_memory = CUDA_ERROR_OUT_OF_MEMORY;
 const char *vendor_error_text(vendor_error error) { return cudaGetErrorString((cudaError_t)error); }
 
 /* Calls the driver's function of that name. The cast is from its enum of errors. */
-#define DRIVER(function, ...) ((vendor_error)cuda_driver.function(__VA_ARGS__))
+#define DRIVER(function, ...) ((vendor_error)CUDA_DRIVER(function)(__VA_ARGS__))
 
 vendor_error vendor_count_devices(int *count) {
     vendor_error error = cuda_driver_load();
@@ -119,7 +119,7 @@ vendor_error vendor_stream_id(uint64_t *id, void *stream) {
 }
 
 vendor_error vendor_wait_for_stream(void *stream) { return DRIVER(StreamSynchronize, stream); }
-vendor_error vendor_wait_for_device(void) { return (vendor_error)cuda_driver.CtxSynchronize(); }
+vendor_error vendor_wait_for_device(void) { return (vendor_error)CUDA_DRIVER(CtxSynchronize)(); }
 
 vendor_error vendor_create_event(void **event) {
     return DRIVER(EventCreate, (CUevent *)event, CU_EVENT_DISABLE_TIMING);
@@ -167,15 +167,28 @@ vendor_error vendor_pin(void *host, size_t bytes) {
 
 vendor_error vendor_unpin(void *host) { return DRIVER(MemHostUnregister, host); }
 
-/* Asking for a list of attributes gives zeros for memory that the driver does not know. */
-const void *vendor_address_for_kernels(const void *host) {
+/* Asked for a list of attributes, the driver gives zeros and no error for memory that it does not
+ * know. */
+static vendor_error describe_address(unsigned *type, CUdeviceptr *for_kernels, const void *address) {
     CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
                                         CU_POINTER_ATTRIBUTE_DEVICE_POINTER};
-    unsigned type = 0;
-    CUdeviceptr address = 0;
-    (void)DRIVER(PointerGetAttributes, 2, attributes, (void *[]){&type, &address},
-                 (CUdeviceptr)host);
-    return type == CU_MEMORYTYPE_HOST ? (const void *)address : NULL;
+    *type = 0;
+    *for_kernels = 0;
+    return DRIVER(PointerGetAttributes, 2, attributes, (void *[]){type, for_kernels},
+                  (CUdeviceptr)address);
+}
+
+bool vendor_is_pageable(const void *address) {
+    unsigned type;
+    CUdeviceptr for_kernels;
+    return !describe_address(&type, &for_kernels, address) && type == 0;
+}
+
+const void *vendor_address_for_kernels(const void *host) {
+    unsigned type;
+    CUdeviceptr for_kernels;
+    (void)describe_address(&type, &for_kernels, host);
+    return type == CU_MEMORYTYPE_HOST ? (const void *)for_kernels : NULL;
 }
 
 vendor_error vendor_create_pool(void **pool, int ordinal) {
