@@ -60,6 +60,8 @@ function(lodge_configure_shared_library target)
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})
   # A module that uses Lodge may be unloaded while Lodge's threads, or memory that it lent, live on.
   target_link_options(${target} PRIVATE LINKER:-z,nodelete)
+  # Names are bound at load time. One by one, they would cost a first mirror tens of microseconds.
+  target_link_options(${target} PRIVATE LINKER:-z,now)
   # No library needs libstdc++, which could come before the one that has the program's `operator
   # new`. Only the launch stubs that nvcc writes would use it, to guard a handle that never changes.
   set(nvcc_flags -Xcompiler=-fno-exceptions,-fno-threadsafe-statics -Wno-deprecated-gpu-targets)
