@@ -21,8 +21,8 @@ typedef struct pages {
 static lodge_status touch_pages(void *context, unsigned worker) {
     (void)worker;
     pages *all = context;
-    for (size_t offset; (offset = atomic_fetch_add(&all->next_offset, HUGE_PAGE_BYTES)) <
-                        all->memory.bytes;)
+    for (size_t offset;
+         (offset = atomic_fetch_add(&all->next_offset, HUGE_PAGE_BYTES)) < all->memory.bytes;)
         ((volatile char *)all->memory.address)[offset] = 0;
     return lodge_ok();
 }
@@ -33,8 +33,9 @@ static void prepare_pages(lodge_memory memory) {
     (void)madvise(memory.address, memory.bytes, MADV_HUGEPAGE);
     const size_t threads_repaid = memory.bytes / BYTES_PER_TOUCHING_THREAD;
     if (threads_repaid > 1)
-        (void)lodge_run_in_parallel((unsigned)lodge_smaller(threads_repaid, lodge_available_threads()),
-                                    touch_pages, &(pages){.memory = memory});
+        (void)lodge_run_in_parallel(
+            (unsigned)lodge_smaller(threads_repaid, lodge_available_threads()), touch_pages,
+            &(pages){.memory = memory});
 }
 
 /* The pages are Lodge's own and not the vendor's, so that a reset of the GPU only unpins them: a

@@ -41,7 +41,7 @@ static gpu_block *take_relay(gpu_device *device, const gpu_visit *visit, size_t 
     }
     const size_t room = (size_t)2 << (63 - __builtin_clzll(bytes - 1)); /* a power of two */
     gpu_block *larger = NULL;
-    if ((device->bytes_not_relayed += bytes) >=
+    if (atomic_fetch_add(&device->bytes_not_relayed, bytes) + bytes >=
         BYTES_THAT_REPAY_PINNING + SIZES_THAT_REPAY_PINNING * room) {
         device->bytes_not_relayed = 0;
         (void)gpu_cache_take(&larger, device, visit, GPU_PINNED, room, NULL);
@@ -58,8 +58,8 @@ static vendor_error send_pieces(char *to, const char *from, size_t bytes, char *
     vendor_error error = 0;
     for (size_t offset = 0; offset < bytes && !error; offset += piece_bytes) {
         const size_t length = lodge_smaller(piece_bytes, bytes - offset);
-        error = vendor_copy(to + offset, memcpy(relay + offset, from + offset, length), length,
-                            stream);
+        error =
+            vendor_copy(to + offset, memcpy(relay + offset, from + offset, length), length, stream);
     }
     return error;
 }

@@ -86,7 +86,8 @@ static bool gather_batch(gpu_device *device, const gpu_visit *visit, const lodge
 static bool gather_short_runs(gpu_device *device, const gpu_visit *visit, const lodge_patch *patch,
                               void *stream) {
     if (patch->run_count < LEAST_GATHERED_RUNS || device->cannot_gather ||
-        (device->runs_patched += patch->run_count) < RUNS_THAT_REPAY_THE_KERNEL)
+        atomic_fetch_add(&device->runs_patched, patch->run_count) + patch->run_count <
+            RUNS_THAT_REPAY_THE_KERNEL)
         return false;
     /* Memory that is pinned for another backend may be nothing of the kind to this GPU. */
     const char *host_for_kernels =

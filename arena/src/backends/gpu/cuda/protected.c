@@ -14,7 +14,7 @@ static size_t mapped_bytes(size_t bytes, int ordinal) {
     const CUmemAllocationProp properties = properties_for(ordinal);
     size_t page_bytes = 1;
     (void)CUDA_DRIVER(MemGetAllocationGranularity)(&page_bytes, &properties,
-                                                  CU_MEM_ALLOC_GRANULARITY_MINIMUM);
+                                                   CU_MEM_ALLOC_GRANULARITY_MINIMUM);
     return lodge_align_up(bytes, page_bytes);
 }
 

@@ -169,7 +169,8 @@ vendor_error vendor_unpin(void *host) { return DRIVER(MemHostUnregister, host); 
 
 /* Asked for a list of attributes, the driver gives zeros and no error for memory that it does not
  * know. */
-static vendor_error describe_address(unsigned *type, CUdeviceptr *for_kernels, const void *address) {
+static vendor_error describe_address(unsigned *type, CUdeviceptr *for_kernels,
+                                     const void *address) {
     CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
                                         CU_POINTER_ATTRIBUTE_DEVICE_POINTER};
     *type = 0;
