@@ -47,8 +47,9 @@ typedef struct lodge_backend_operations {
     /* The memory may be reused once the work already on `stream` is done. */
     void (*release)(void *context, lodge_memory memory, void *stream);
 
-    lodge_status (*copy)(void *context, void *to, const void *from, size_t bytes, void *stream);
-    lodge_status (*fill)(void *context, void *to, unsigned char value, size_t bytes, void *stream);
+    lodge_status (*copy)(void *context, void *target, const void *from, size_t bytes, void *stream);
+    lodge_status (*fill)(void *context, void *target, unsigned char value, size_t bytes,
+                         void *stream);
     lodge_status (*create_stream)(void *context, void **stream);
     void (*destroy_stream)(void *context, void *stream);
     lodge_status (*wait_for_stream)(void *context, void *stream);

@@ -22,9 +22,9 @@ LODGE_API lodge_status lodge_memory_allocate(lodge_memory *memory, size_t bytes,
 LODGE_API void lodge_memory_release(lodge_memory memory, lodge_stream stream);
 
 /* Queue a copy or a fill. A source must stay untouched until the stream has passed the copy. */
-LODGE_API lodge_status lodge_memory_copy(void *to, const void *from, size_t bytes,
+LODGE_API lodge_status lodge_memory_copy(void *target, const void *from, size_t bytes,
                                          lodge_stream stream);
-LODGE_API lodge_status lodge_memory_fill(void *to, unsigned char value, size_t bytes,
+LODGE_API lodge_status lodge_memory_fill(void *target, unsigned char value, size_t bytes,
                                          lodge_stream stream);
 
 /* Copies from or to pageable host memory. Below LODGE_STAGING_THRESHOLD these are

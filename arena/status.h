@@ -3,11 +3,12 @@
 #ifndef LODGE_ARENA_STATUS_H
 #define LODGE_ARENA_STATUS_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#define LODGE_API __attribute__((visibility("default")))
+#define LODGE_API __attribute__((__visibility__("default")))
 #ifdef __cplusplus
 #define LODGE_BEGIN_C extern "C" {
 #define LODGE_END_C }
@@ -36,6 +37,9 @@ typedef enum lodge_code {
     LODGE_ERROR_MISMATCH       /* data does not match the program's declaration */
 } lodge_code;
 
+static_assert(sizeof(lodge_code) == sizeof(int),
+              "Lodge's libraries have enums as wide as an int: compile without -fshort-enums");
+
 typedef struct lodge_status {
     lodge_code code;
     char message[508]; /* one line of printable text; empty on success */
@@ -51,7 +55,7 @@ static inline lodge_status lodge_ok(void) {
 /* A failure with a printf-style message. Control characters in it become `?`, so that a name from
  * a file cannot drive a terminal. */
 LODGE_API lodge_status lodge_fail(lodge_code code, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+    __attribute__((__format__(__printf__, 2, 3)));
 
 /* A static analyzer sees one file at a time, and would otherwise take a failure for a success. */
 #ifdef __clang_analyzer__
@@ -97,7 +101,7 @@ LODGE_API const char *lodge_version(void);
 #endif
 LODGE_API extern const char LODGE_MODE_SYMBOL_;
 /* A constructor is the one reference that --gc-sections keeps, whatever the compiler. */
-__attribute__((constructor)) static void lodge_mode_check_(void) {
+__attribute__((__constructor__)) static void lodge_mode_check_(void) {
     __asm__ volatile("" : : "r"(&LODGE_MODE_SYMBOL_));
 }
 

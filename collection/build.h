@@ -73,31 +73,4 @@
     lodge_items_within_budget_(items, lodge_declaration(Name), \
                                LODGE_SIZES_(*(Name##_sealed *)0, __VA_ARGS__), budget)
 
-#define LODGE_BUILDS_(value)                                                \
-    LODGE_REQUIRE_(lodge_tags(value) == (size_t)(LODGE_HOST | LODGE_VALUE), \
-                   "only a _host_value can be built")
-#define LODGE_RESIZES_(value) \
-    LODGE_REQUIRE_(lodge_has_tag(value, LODGE_VALUE), "only a value can be resized")
-#define LODGE_TAKES_ITEMS_(collection, items)                       \
-    LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(items), *(collection).item_), \
-                   "these items are not the collection's element type")
-#define LODGE_ADD_(collection, bounds)                                                         \
-    (LODGE_BUILDS_(collection), LODGE_RESULT_(LODGE_RANGE_OF_(collection), lodge_store_range_, \
-                                              sizeof((collection).family_->range), bounds))
-
-/* The item's address stays out of the slow path, so that it can live in registers. */
-static inline void *lodge_push_(void *id, size_t id_size, lodge_member *member, const void *item,
-                                size_t item_size) {
-    uint64_t index = member->extent.size;
-    if (__builtin_expect(LODGE_CHECKED || index >= member->capacity, 0) &&
-        !lodge_member_grow(member)) {
-        index = UINT64_MAX;
-    } else {
-        memcpy((char *)member->extent.data + index * item_size, item, item_size);
-        member->extent.size = index + 1;
-    }
-    /* The low bytes come first on every host that CUDA supports. */
-    return memcpy(id, &index, id_size);
-}
-
 #endif

@@ -3,6 +3,7 @@
 #ifndef LODGE_COLLECTION_BUILD_HPP
 #define LODGE_COLLECTION_BUILD_HPP
 
+extern "C++" {
 #include "build.h"
 #include "owner.hpp"
 
@@ -20,7 +21,7 @@ namespace detail {
 template <class Target> using element_of = typename raw_in<Target>::span::value_type;
 
 // The first item of a contiguous range that the host can read.
-template <class Range> auto host_items(const Range &range) {
+template <class Range> static auto host_items(const Range &range) {
     if constexpr (has_span<Range>)
         static_assert(span_in<Range>::access::spaces & LODGE_HOST,
                       "device memory cannot be read in host code");
@@ -30,26 +31,28 @@ template <class Range> auto host_items(const Range &range) {
 }
 
 // A failed addition gives an empty range.
-template <class Raw, class Range> Range added(const Raw &collection, Range range, size_t count) {
+template <class Raw, class Range>
+static Range added(const Raw &collection, Range range, size_t count) {
     if (range.count != count)
-        check(lodge_take_status(collection));
+        (check)(lodge_take_status(collection));
     return range;
 }
 
 } // namespace detail
 
-template <class Target> auto push(const Target &target, const detail::element_of<Target> &item) {
+template <class Target>
+static auto push(const Target &target, const detail::element_of<Target> &item) {
     const auto &collection = detail::raw(target);
     // `item` may be the collection's own, which growing moves: the macro copies it first.
     const auto id = lodge_push(collection, item);
     if (!id)
-        check(lodge_take_status(collection));
+        (check)(lodge_take_status(collection));
     return id;
 }
 
 // `items` is a braced list or any contiguous range: an array, vector, string, span or host view.
 template <class Target, class Range = std::initializer_list<detail::element_of<Target>>>
-auto append(const Target &target, const Range &items) {
+static auto append(const Target &target, const Range &items) {
     const auto &collection = detail::raw(target);
     const size_t count = std::size(items);
     return detail::added(collection, lodge_append(collection, detail::host_items(items), count),
@@ -57,34 +60,37 @@ auto append(const Target &target, const Range &items) {
 }
 
 template <class Target, class Range = std::initializer_list<detail::element_of<Target>>>
-auto append_unique(const Target &target, const Range &items) {
+static auto append_unique(const Target &target, const Range &items) {
     const auto &collection = detail::raw(target);
     const size_t count = std::size(items);
     return detail::added(collection,
                          lodge_append_unique(collection, detail::host_items(items), count), count);
 }
 
-template <class Target> auto extend(const Target &target, size_t count) {
+template <class Target> static auto extend(const Target &target, size_t count) {
     const auto &collection = detail::raw(target);
     return detail::added(collection, lodge_extend(collection, count), count);
 }
 
-template <class Target> void reserve(const Target &target, size_t count) {
-    check(lodge_reserve(detail::raw(target), count));
+template <class Target> static void reserve(const Target &target, size_t count) {
+    (check)(lodge_reserve(detail::raw(target), count));
 }
 template <class Target>
-void reserve_each(const Target &target, const detail::sizes_of<detail::raw_in<Target>> &sizes) {
-    check(lodge_reserve_each(detail::raw(target), sizes));
+static void reserve_each(const Target &target,
+                         const detail::sizes_of<detail::raw_in<Target>> &sizes) {
+    (check)(lodge_reserve_each(detail::raw(target), sizes));
 }
 
-template <class Target> void resize(const Target &target, size_t count) {
-    check(lodge_resize(detail::raw(target), count));
+template <class Target> static void resize(const Target &target, size_t count) {
+    (check)(lodge_resize(detail::raw(target), count));
 }
 template <class Target>
-void resize_each(const Target &target, const detail::sizes_of<detail::raw_in<Target>> &sizes) {
-    check(lodge_resize_each(detail::raw(target), sizes));
+static void resize_each(const Target &target,
+                        const detail::sizes_of<detail::raw_in<Target>> &sizes) {
+    (check)(lodge_resize_each(detail::raw(target), sizes));
 }
 
 } // namespace lodge
+}
 
 #endif

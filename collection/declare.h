@@ -19,7 +19,9 @@
 #ifndef LODGE_COLLECTION_DECLARE_H
 #define LODGE_COLLECTION_DECLARE_H
 
-#include "generate.h"
+#include "detail/group.h"
+#include "id.h"
+#include "record.h"
 
 /* A collection of `Type`, with its own `Name_id` and `Name_range`. */
 #define LODGE_COLLECTION(Name, Type) \
@@ -27,31 +29,26 @@
     LODGE_KEYED_COLLECTION(Name, Type, Name)
 
 /* A collection indexed by `Key_id`, where `Key` names a LODGE_KEY or a LODGE_COLLECTION. */
-#define LODGE_KEYED_COLLECTION(Name, Type, Key)                                                \
-    LODGE_ADMIT_(Type, #Name)                                                                  \
-    typedef Type Name##_item;                                                                  \
-    typedef size_t Name##_sizes;                                                               \
-    LODGE_COLLECTION_TYPES_(Name, Key)                                                         \
-    LODGE_NATIVE_TYPES_(Name, reference)                                                       \
-    LODGE_NATIVE_TYPES_(Name, span)                                                            \
-    LODGE_NATIVE_TYPES_(Name, iterator)                                                        \
-    LODGE_DESCRIBE_FUNCTION_(                                                                  \
-        Name, const lodge_field lodge_element_ = LODGE_DESCRIBE_ELEMENT_(Type);                \
-        return lodge_describe_field(lodge_describe_type(scratch, LODGE_KIND_COLLECTION, #Key,  \
-                                                        sizeof(Key##_id), &lodge_element_, 1), \
-                                    #Name, 0, 1, 1);)                                          \
-    LODGE_WANTS_SEMICOLON_
+#define LODGE_KEYED_COLLECTION(Name, Type, Key)                                         \
+    LODGE_BEGIN_DECLARATION_                                                            \
+    LODGE_ADMIT_(Type, #Name)                                                           \
+    LODGE_COLLECTION_OUTLINE_(Name, Type, Key)                                          \
+    typedef size_t Name##_sizes;                                                        \
+    LODGE_COLLECTION_TYPES_(Name, Type, Key,                                            \
+                            LODGE_STANDS_ALONE_(Name) char (*takes_item)(Name##_item);) \
+    LODGE_END_DECLARATION_
 
 /* A group, from a list of `X(Collection, name)`, `X(Group, name)` and
  * `X(LODGE_SCALAR(type), name)`. A scalar is a value in a view, and a pointer to one in an owner.
  *
  * It also declares `Name_sizes`, which has a count for each collection and `every` for those left
  * at 0, and the handles `Name_mirror_handle` and `Name_state_handle`. */
-#define LODGE_GROUP(Name, MEMBERS)                                                 \
-    MEMBERS(LODGE_ADMIT_MEMBER_)                                                   \
-    LODGE_GROUP_TYPES_(Name, MEMBERS, LODGE_PRIVATE_MEMBER_AS_, )                  \
-    LODGE_DESCRIBE_GROUP_(Name, LODGE_KIND_GROUP, MEMBERS(LODGE_DESCRIBE_MEMBER_)) \
-    LODGE_WANTS_SEMICOLON_
+#define LODGE_GROUP(Name, MEMBERS)                                        \
+    LODGE_BEGIN_DECLARATION_                                              \
+    MEMBERS(LODGE_ADMIT_MEMBER_)                                          \
+    LODGE_GROUP_OF_(Name, _group, LODGE_USERS_LIST_, MEMBERS, (),         \
+                    LODGE_EACH_FIELD_(MEMBERS, LODGE_MEMBER_PART_, Name)) \
+    LODGE_END_DECLARATION_
 
 #define LODGE_SCALAR(Type) (Type)
 

@@ -2,6 +2,7 @@
 #ifndef LODGE_COLLECTION_DEVICE_HPP
 #define LODGE_COLLECTION_DEVICE_HPP
 
+extern "C++" {
 #include "error.hpp"
 
 #include <lodge/arena/cuda.h>
@@ -27,12 +28,12 @@ public:
     // Blocks while CUDA starts.
     static device cuda(int ordinal = 0, const lodge_cuda_options &options = {}) {
         lodge_backend *backend = nullptr;
-        check(lodge_cuda_open(&backend, ordinal, &options));
+        (check)(lodge_cuda_open(&backend, ordinal, &options));
         return device(backend);
     }
     static device simulated(const lodge_simulated_options &options = {}) {
         lodge_backend *backend = nullptr;
-        check(lodge_simulated_open(&backend, &options));
+        (check)(lodge_simulated_open(&backend, &options));
         return device(backend);
     }
 
@@ -48,9 +49,9 @@ private:
 class stream {
 public:
     stream() = default;
-    explicit stream(const device &on) {
-        check(lodge_stream_create(&stream_, on.get()));
-        device_ = device(lodge_backend_retain(on.get()));
+    explicit stream(const device &owner) {
+        (check)(lodge_stream_create(&stream_, owner.get()));
+        device_ = device(lodge_backend_retain(owner.get()));
     }
     stream(stream &&other) noexcept
         : device_(std::move(other.device_)), stream_(std::exchange(other.stream_, {})) {}
@@ -70,7 +71,7 @@ public:
     CUstream_st *native() const noexcept { return static_cast<CUstream_st *>(stream_.handle); }
 
     // Blocks until the stream's work is done.
-    void wait() const { check(lodge_stream_wait(stream_)); }
+    void wait() const { (check)(lodge_stream_wait(stream_)); }
 
 private:
     device device_;
@@ -78,5 +79,6 @@ private:
 };
 
 } // namespace lodge
+}
 
 #endif

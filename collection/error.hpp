@@ -2,6 +2,7 @@
 #ifndef LODGE_COLLECTION_ERROR_HPP
 #define LODGE_COLLECTION_ERROR_HPP
 
+extern "C++" {
 #include <lodge/arena/status.h>
 
 #include <exception>
@@ -22,11 +23,13 @@ private:
 };
 
 // Throws `error` if `status` is a failure. It suits any call of the core or of a plugin.
-inline void check(const lodge_status &status) {
+// The parentheses, here and wherever it is called, keep a user's `check` macro away.
+inline void(check)(const lodge_status &status) {
     if (status.code != LODGE_OK)
         throw error(status);
 }
 
 } // namespace lodge
+}
 
 #endif

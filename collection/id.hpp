@@ -2,6 +2,7 @@
 #ifndef LODGE_COLLECTION_ID_HPP
 #define LODGE_COLLECTION_ID_HPP
 
+extern "C++" {
 #include <lodge/ldg/compiler.h>
 
 namespace lodge {
@@ -12,33 +13,42 @@ template <class Key, class Index> struct id {
     LODGE_HOST_DEVICE static constexpr id null() { return {static_cast<Index>(-1)}; }
     LODGE_HOST_DEVICE constexpr explicit operator bool() const { return *this != null(); }
 
-    friend LODGE_HOST_DEVICE constexpr bool operator==(id a, id b) { return a.index == b.index; }
-    friend LODGE_HOST_DEVICE constexpr bool operator!=(id a, id b) { return a.index != b.index; }
-    friend LODGE_HOST_DEVICE constexpr bool operator<(id a, id b) { return a.index < b.index; }
+    friend LODGE_HOST_DEVICE constexpr bool operator==(id left, id right) {
+        return left.index == right.index;
+    }
+    friend LODGE_HOST_DEVICE constexpr bool operator!=(id left, id right) {
+        return left.index != right.index;
+    }
+    friend LODGE_HOST_DEVICE constexpr bool operator<(id left, id right) {
+        return left.index < right.index;
+    }
 };
 
-template <class Id> struct range {
-    Id first;
-    decltype(Id::index) count;
+template <class Element> struct range {
+    Element first;
+    decltype(Element::index) count;
 
     LODGE_HOST_DEVICE constexpr size_t size() const { return count; }
     LODGE_HOST_DEVICE constexpr bool empty() const { return count == 0; }
 
     struct cursor {
-        Id id;
-        LODGE_HOST_DEVICE constexpr Id operator*() const { return id; }
+        Element id;
+        LODGE_HOST_DEVICE constexpr Element operator*() const { return id; }
         LODGE_HOST_DEVICE constexpr cursor &operator++() { return ++id.index, *this; }
         LODGE_HOST_DEVICE constexpr bool operator!=(cursor other) const { return id != other.id; }
     };
     LODGE_HOST_DEVICE constexpr cursor begin() const { return {first}; }
     LODGE_HOST_DEVICE constexpr cursor end() const { return {{first.index + count}}; }
 
-    friend LODGE_HOST_DEVICE constexpr bool operator==(range a, range b) {
-        return a.first == b.first && a.count == b.count;
+    friend LODGE_HOST_DEVICE constexpr bool operator==(range left, range right) {
+        return left.first == right.first && left.count == right.count;
     }
-    friend LODGE_HOST_DEVICE constexpr bool operator!=(range a, range b) { return !(a == b); }
+    friend LODGE_HOST_DEVICE constexpr bool operator!=(range left, range right) {
+        return !(left == right);
+    }
 };
 
 } // namespace lodge
+}
 
 #endif

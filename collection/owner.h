@@ -57,31 +57,11 @@
     (LODGE_REQUIRE_(LODGE_IS_OWNER_(owner), "this needs an owner, not a view"), \
      (lodge_member *)(owner).extent_)
 
-#define LODGE_OWNER_AT_(owner) (owner), sizeof *(owner)
-#define LODGE_SIZES_(value, ...)                              \
-    ((void)sizeof((value).family_->takes_sizes(__VA_ARGS__)), \
-     (const size_t *)LODGE_TEMPORARY_(__typeof__((value).family_->sizes), __VA_ARGS__))
-#define LODGE_RELATIVES_(left, right) LODGE_SAME_TYPE_((left).family_, (right).family_)
-#define LODGE_PAIRS_(left, left_tags, right, right_tags, message)                              \
-    LODGE_REQUIRE_(LODGE_RELATIVES_(left, right) && lodge_tags(left) == (size_t)(left_tags) && \
-                       lodge_tags(right) == (size_t)(right_tags),                              \
-                   message)
-
 LODGE_BEGIN_C
 
 /* Ends a call that makes an owner: binds `*root` into it, or zeroes it if `status` failed. */
 LODGE_API lodge_status lodge_owner_finish(void *owner, size_t owner_size, lodge_member *const *root,
                                           lodge_status status);
-
-LODGE_API lodge_status lodge_owner_create_(void *owner, size_t owner_size,
-                                           lodge_describer declaration,
-                                           const lodge_options *options);
-LODGE_API lodge_status lodge_owner_create_state_(void *owner, size_t owner_size,
-                                                 lodge_describer declaration, const size_t *sizes,
-                                                 lodge_stream stream);
-LODGE_API lodge_status lodge_owner_turn_(void *to, void *from, size_t owner_size,
-                                         lodge_status (*turn)(lodge_member *root));
-LODGE_API lodge_status lodge_owner_free_(void *owner, size_t owner_size);
 
 LODGE_END_C
 

@@ -3,6 +3,7 @@
 #ifndef LODGE_COLLECTION_OWNER_HPP
 #define LODGE_COLLECTION_OWNER_HPP
 
+extern "C++" {
 #include "error.hpp"
 #include "owner.h"
 
@@ -12,7 +13,14 @@ namespace lodge {
 namespace detail {
 template <class Raw> inline constexpr size_t tags_of = lodge_tags(std::declval<Raw &>());
 template <class Raw> using family_of = std::remove_pointer_t<decltype(Raw::family_)>;
-template <class Raw> using owners_of = decltype(lodge_owners_of_(std::declval<family_of<Raw> *>()));
+template <class Raw> struct kin_of { using type = typename family_of<Raw>::owners_; };
+template <class Family, unsigned Tags> struct kin_of<collection<Family, Tags>> {
+    using type = owners<collection<Family, LODGE_HOST | LODGE_VALUE>,
+                        collection<Family, LODGE_DEVICE | LODGE_VALUE>,
+                        collection<Family, LODGE_HOST | LODGE_SEALED>,
+                        collection<Family, LODGE_DEVICE | LODGE_SEALED>>;
+};
+template <class Raw> using owners_of = typename kin_of<Raw>::type;
 template <class Raw> using sizes_of = decltype(family_of<Raw>::sizes);
 } // namespace detail
 
@@ -25,22 +33,32 @@ template <class Raw> class owner {
 public:
     owner() = default;
     // Takes over from C: the caller no longer frees `raw`.
-    explicit owner(const Raw &raw) noexcept : raw_(raw) {}
-    owner(owner &&other) noexcept : raw_(other.release()) {}
-    owner &operator=(owner other) noexcept { return std::swap(raw_, other.raw_), *this; }
+    LODGE_ALWAYS_INLINE explicit owner(const Raw &raw) noexcept : raw_(raw) {}
+    LODGE_ALWAYS_INLINE owner(owner &&other) noexcept : raw_(other.release()) {}
+    LODGE_ALWAYS_INLINE owner &operator=(owner other) noexcept {
+        const Raw taken = other.raw_;
+        other.raw_ = raw_;
+        raw_ = taken;
+        return *this;
+    }
     // Freeing is refused during graph capture, which only `reset` can report: this then leaks.
-    ~owner() { (void)lodge_free(&raw_); }
+    // It cannot always be inlined, so it touches only the pointer that every owner starts with.
+    ~owner() { (void)lodge_owner_free_(&raw_, sizeof(void *)); }
 
     explicit operator bool() const noexcept { return raw_.extent_ != nullptr; }
     const Raw &operator*() const noexcept { return raw_; }
     const Raw *operator->() const noexcept { return &raw_; }
 
     // Frees now, and invalidates every view.
-    void reset() { check(lodge_free(&raw_)); }
+    LODGE_ALWAYS_INLINE void reset() { (check)(lodge_free(&raw_)); }
     // Gives the duty to free back to the caller.
-    [[nodiscard]] Raw release() noexcept { return std::exchange(raw_, Raw{}); }
+    [[nodiscard]] LODGE_ALWAYS_INLINE Raw release() noexcept {
+        const Raw released = raw_;
+        raw_ = {};
+        return released;
+    }
     // Frees what it holds, and gives the address for a C call that makes an owner to fill.
-    Raw *out() { return reset(), &raw_; }
+    LODGE_ALWAYS_INLINE Raw *out() { return reset(), &raw_; }
 
 private:
     Raw raw_{};
@@ -48,8 +66,8 @@ private:
 
 namespace detail {
 // Lets a function take an owner, or a member of one, which is a C struct.
-template <class Raw> const Raw &raw(const Raw &member) { return member; }
-template <class Raw> const Raw &raw(const owner<Raw> &whole) {
+template <class Raw> static const Raw &raw(const Raw &member) { return member; }
+template <class Raw> static const Raw &raw(const owner<Raw> &whole) {
     if (!whole)
         throw error(
             lodge_fail(LODGE_ERROR_ARGUMENT, "the owner is empty: it was moved from or reset"));
@@ -58,64 +76,67 @@ template <class Raw> const Raw &raw(const owner<Raw> &whole) {
 template <class Source> using raw_in = std::decay_t<decltype(raw(std::declval<const Source &>()))>;
 
 // Seals or reopens. On failure `from` keeps what it has.
-template <class To, class From>
-owner<To> turn(owner<From> &from, lodge_status (*how)(lodge_member *)) {
+template <class Result, class From>
+static owner<Result> turn(owner<From> &from, lodge_status (*how)(lodge_member *)) {
     From source = raw(from);
-    owner<To> to;
-    check(lodge_owner_turn_(to.out(), &source, sizeof source, how));
+    owner<Result> result;
+    (check)(lodge_owner_turn_(result.out(), &source, sizeof source, how));
     (void)from.release();
-    return to;
+    return result;
 }
 } // namespace detail
 
 // `lodge::create<Tables_host_value>()`
-template <class Value> [[nodiscard]] owner<Value> create(const lodge_options &options = {}) {
+template <class Value> [[nodiscard]] static owner<Value> create(const lodge_options &options = {}) {
     static_assert(detail::tags_of<Value> == (LODGE_HOST | LODGE_VALUE),
                   "create makes a _host_value");
     owner<Value> value;
-    check(lodge_owner_create_(value.out(), sizeof(Value), detail::owners_of<Value>::declaration,
-                              &options));
+    (check)(lodge_owner_create_(value.out(), sizeof(Value),
+                                detail::describe<detail::family_of<Value>::outline_>, &options));
     return value;
 }
 
 // `lodge::create_state<Tracks_device_value>(stream, sizes)`, where `sizes` is a `Tracks_sizes`.
 template <class State>
-[[nodiscard]] owner<State> create_state(lodge_stream stream, const detail::sizes_of<State> &sizes) {
+[[nodiscard]] static owner<State> create_state(lodge_stream stream,
+                                               const detail::sizes_of<State> &sizes) {
     static_assert(detail::tags_of<State> == (LODGE_DEVICE | LODGE_VALUE),
                   "create_state makes a _device_value");
     owner<State> state;
-    check(lodge_owner_create_state_(state.out(), sizeof(State),
-                                    detail::owners_of<State>::declaration,
-                                    reinterpret_cast<const size_t *>(&sizes), stream));
+    (check)(lodge_owner_create_state_(state.out(), sizeof(State),
+                                      detail::describe<detail::family_of<State>::outline_>,
+                                      reinterpret_cast<const size_t *>(&sizes), stream));
     return state;
 }
 
 // The same with `every` items in each collection of a group.
 template <class State, std::enable_if_t<std::is_class_v<detail::sizes_of<State>>, int> = 0>
-[[nodiscard]] owner<State> create_state(lodge_stream stream, size_t every) {
+[[nodiscard]] static owner<State> create_state(lodge_stream stream, size_t every) {
     detail::sizes_of<State> sizes{};
     sizes.every = every;
     return create_state<State>(stream, sizes);
 }
 
 // Both empty their argument if they succeed, and leave it as it was if they throw.
-template <class Value> [[nodiscard]] auto seal(owner<Value> &&value) {
+template <class Value> [[nodiscard]] static auto seal(owner<Value> &&value) {
     static_assert(detail::tags_of<Value> == (LODGE_HOST | LODGE_VALUE),
                   "only a _host_value can be sealed");
     return detail::turn<typename detail::owners_of<Value>::sealed>(value, lodge_store_seal);
 }
-template <class Sealed> [[nodiscard]] auto reopen(owner<Sealed> &&sealed) {
+template <class Sealed> [[nodiscard]] static auto reopen(owner<Sealed> &&sealed) {
     static_assert(detail::tags_of<Sealed> == (LODGE_HOST | LODGE_SEALED),
                   "only a _sealed can be reopened");
     return detail::turn<typename detail::owners_of<Sealed>::value>(sealed, lodge_store_reopen);
 }
 
 // Each borrows from an owner, a member of one, or a view.
-template <class Source> auto view(const Source &source) { return lodge_view(detail::raw(source)); }
-template <class Source> auto reference(const Source &source) {
+template <class Source> static auto view(const Source &source) {
+    return lodge_view(detail::raw(source));
+}
+template <class Source> static auto reference(const Source &source) {
     return lodge_reference(detail::raw(source));
 }
-template <class Source> auto frozen_view(const Source &source) {
+template <class Source> static auto frozen_view(const Source &source) {
     return lodge_frozen_view(detail::raw(source));
 }
 
@@ -125,5 +146,6 @@ template <class Raw> void reference(const owner<Raw> &&) = delete;
 template <class Raw> void frozen_view(const owner<Raw> &&) = delete;
 
 } // namespace lodge
+}
 
 #endif

@@ -32,6 +32,11 @@ typedef enum lodge_kind {
     LODGE_KIND_COLUMNS = 11    /* a group of collections of one size: a structure of arrays */
 } lodge_kind;
 
+/* Whether a node of this kind has members: a group, or a structure of arrays. */
+static inline bool lodge_kind_is_group(lodge_kind kind) {
+    return kind == LODGE_KIND_GROUP || kind == LODGE_KIND_COLUMNS;
+}
+
 typedef struct lodge_field {
     const char *name;
     const char *label; /* see the kinds; otherwise the type's name, for people only */
@@ -69,7 +74,8 @@ typedef lodge_field (*lodge_describer)(lodge_arena *scratch);
  * The caller releases the schema. */
 LODGE_API lodge_status lodge_schema_create(lodge_schema **schema, const lodge_field *root);
 
-/* The same for `lodge_declaration(Name)`. */
+/* The same for a describer. The schema of a `lodge_declaration(Name)` is made on first use, and
+ * kept until the code that declared it is unloaded; the caller still releases its reference. */
 LODGE_API lodge_status lodge_schema_declare(lodge_schema **schema, lodge_describer declaration);
 
 LODGE_API lodge_schema *lodge_schema_retain(lodge_schema *schema);

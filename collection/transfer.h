@@ -81,23 +81,4 @@
                     "lodge_handle fills a mirror's _mirror_handle, or state's _state_handle"), \
      lodge_store_handle(handle, lodge_untyped(owner)))
 
-#define LODGE_MIRRORS_(mirror, sealed)                                                   \
-    LODGE_PAIRS_(mirror, LODGE_DEVICE | LODGE_SEALED, sealed, LODGE_HOST | LODGE_SEALED, \
-                 "this needs a _mirror and the same group's _sealed")
-#define LODGE_MIRROR_(mirror, sealed, stream, wait) \
-    (LODGE_MIRRORS_(*(mirror), sealed),             \
-     lodge_owner_upload_(LODGE_OWNER_AT_(mirror), lodge_untyped(sealed), stream, wait))
-#define LODGE_SYNC_(mirror, sealed, wait) \
-    (LODGE_MIRRORS_(mirror, sealed),      \
-     lodge_store_sync(lodge_untyped(mirror), lodge_untyped(sealed), wait))
-
-LODGE_BEGIN_C
-
-LODGE_API lodge_status lodge_owner_upload_(void *owner, size_t owner_size, lodge_member *source,
-                                           lodge_stream stream, bool wait);
-LODGE_API lodge_status lodge_owner_download_(void *owner, size_t owner_size, lodge_member *source,
-                                             const lodge_options *options);
-
-LODGE_END_C
-
 #endif

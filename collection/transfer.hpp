@@ -4,6 +4,7 @@
 #ifndef LODGE_COLLECTION_TRANSFER_HPP
 #define LODGE_COLLECTION_TRANSFER_HPP
 
+extern "C++" {
 #include "build.hpp"
 #include "transfer.h"
 
@@ -14,59 +15,63 @@ namespace detail {
 template <class Source> using owners_in = owners_of<raw_in<Source>>;
 } // namespace detail
 
-template <class Sealed> [[nodiscard]] auto mirror(const Sealed &sealed, lodge_stream stream) {
+template <class Sealed>
+[[nodiscard]] static auto mirror(const Sealed &sealed, lodge_stream stream) {
     owner<typename detail::owners_in<Sealed>::mirror> made;
-    check(lodge_mirror(made.out(), detail::raw(sealed), stream));
+    (check)(lodge_mirror(made.out(), detail::raw(sealed), stream));
     return made;
 }
 
-template <class Sealed> [[nodiscard]] auto mirror_async(const Sealed &sealed, lodge_stream stream) {
+template <class Sealed>
+[[nodiscard]] static auto mirror_async(const Sealed &sealed, lodge_stream stream) {
     owner<typename detail::owners_in<Sealed>::mirror> made;
-    check(lodge_mirror_async(made.out(), detail::raw(sealed), stream));
+    (check)(lodge_mirror_async(made.out(), detail::raw(sealed), stream));
     return made;
 }
 
-template <class Value> [[nodiscard]] auto upload(const Value &value, lodge_stream stream) {
+template <class Value> [[nodiscard]] static auto upload(const Value &value, lodge_stream stream) {
     owner<typename detail::owners_in<Value>::state> made;
-    check(lodge_upload(made.out(), detail::raw(value), stream));
+    (check)(lodge_upload(made.out(), detail::raw(value), stream));
     return made;
 }
 
 // A `_sealed` from a mirror, or a `_host_value` from state.
 template <class Source>
-[[nodiscard]] auto download(const Source &source, const lodge_options &options = {}) {
+[[nodiscard]] static auto download(const Source &source, const lodge_options &options = {}) {
     using owners = detail::owners_in<Source>;
     constexpr bool is_mirror = std::is_same_v<detail::raw_in<Source>, typename owners::mirror>;
     owner<std::conditional_t<is_mirror, typename owners::sealed, typename owners::value>> made;
-    check(lodge_download(made.out(), detail::raw(source), &options));
+    (check)(lodge_download(made.out(), detail::raw(source), &options));
     return made;
 }
 
 // A copy of one collection of an owner, from either space. Blocks until it is there.
-template <class Source> [[nodiscard]] auto to_vector(const Source &source) {
+template <class Source> [[nodiscard]] static auto to_vector(const Source &source) {
     using item = detail::element_of<Source>;
     static_assert(!std::is_same_v<item, bool>, "std::vector<bool> holds no bools: use download");
     const auto &collection = detail::raw(source);
     std::vector<item> items(collection.size());
-    check(lodge_download_items(items.data(), collection, lodge_ids(collection)));
+    (check)(lodge_download_items(items.data(), collection, lodge_ids(collection)));
     return items;
 }
 
 // The writable span of a range of a sealed collection.
 template <class Source>
-[[nodiscard]] auto edit(const Source &source, typename detail::raw_in<Source>::range range) {
+[[nodiscard]] static auto edit(const Source &source, typename detail::raw_in<Source>::range range) {
     span_of<detail::family_of<detail::raw_in<Source>>, LODGE_HOST | LODGE_REFERENCE> items{};
-    check(lodge_edit(&items, detail::raw(source), range));
+    (check)(lodge_edit(&items, detail::raw(source), range));
     return items;
 }
 
-template <class Mirror, class Sealed> void sync(const Mirror &mirror, const Sealed &sealed) {
-    check(lodge_sync(detail::raw(mirror), detail::raw(sealed)));
+template <class Mirror, class Sealed> static void sync(const Mirror &mirror, const Sealed &sealed) {
+    (check)(lodge_sync(detail::raw(mirror), detail::raw(sealed)));
 }
-template <class Mirror, class Sealed> void sync_async(const Mirror &mirror, const Sealed &sealed) {
-    check(lodge_sync_async(detail::raw(mirror), detail::raw(sealed)));
+template <class Mirror, class Sealed>
+static void sync_async(const Mirror &mirror, const Sealed &sealed) {
+    (check)(lodge_sync_async(detail::raw(mirror), detail::raw(sealed)));
 }
 
 } // namespace lodge
+}
 
 #endif

@@ -4,7 +4,10 @@
 #ifndef LODGE_COLLECTION_VIEW_H
 #define LODGE_COLLECTION_VIEW_H
 
-#include "generate.h"
+#include "detail/family.h"
+#include "detail/untyped.h"
+#include "id.h"
+#include "record.h"
 
 /* The const view of a sealed group, a mirror, a host value or a host reference; of a whole group,
  * or of one member. */
@@ -56,7 +59,7 @@
 #ifdef __cplusplus
 #define lodge_at(view, key) (LODGE_TAKES_ID_(view, key), (view)[key])
 #define lodge_at_member(view, key, member) \
-    (LODGE_TAKES_ID_(view, key), LODGE_MEMBER_AT_(view, key, member))
+    (LODGE_TAKES_ID_(view, key), LODGE_MEMBER_AT_(view, (key).index, member))
 #define lodge_slice(view, items) (LODGE_TAKES_RANGE_(view, items), (view)[items])
 #define lodge_all(view) ((view).all())
 #else
@@ -72,32 +75,6 @@
 #define lodge_all(view) LODGE_SPAN_FROM_(view, *(view).extent_)
 #define LODGE_SPAN_FROM_(view, extent) \
     (LODGE_HAS_ITEMS_(view), (__typeof__(*(view).span_)){.extent_ = {extent}})
-#define LODGE_HAS_ITEMS_(view)                                                \
-    LODGE_REQUIRE_(lodge_has_tag(view, LODGE_HOST) || !LODGE_IS_OWNER_(view), \
-                   "a device owner's items are reached through a view")
 #endif
-
-#define LODGE_IS_OWNER_(object) lodge_has_tag(object, LODGE_VALUE | LODGE_SEALED)
-#define LODGE_RANGE_OF_(object) __typeof__((object).family_->range)
-#define LODGE_TAKES_ID_(view, key) \
-    LODGE_REQUIRE_(LODGE_SAME_TYPE_((view).family_->id, key), "this is not the collection's id")
-#define LODGE_TAKES_RANGE_(view, items)                            \
-    LODGE_REQUIRE_(LODGE_SAME_TYPE_((view).family_->range, items), \
-                   "this is not the collection's range")
-
-#define LODGE_CONVERT_(kin, source)                                                      \
-    LODGE_RESULT_(__typeof__(*(source).kin), lodge_convert_, sizeof *(source).kin,       \
-                  LODGE_TEMPORARY_(__typeof__(source), source), LODGE_IS_OWNER_(source), \
-                  LODGE_HERE)
-
-/* Views of one family are laid out alike, and an owner starts with its member's address. */
-static inline void *lodge_convert_(void *view, size_t view_size, const void *source, bool is_owner,
-                                   lodge_site site) {
-    const lodge_member *member;
-    if (!is_owner)
-        return memcpy(view, source, view_size);
-    memcpy(&member, source, sizeof(void *));
-    return lodge_member_view(view, member, site);
-}
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef LODGE_COLLECTION_VIEW_HPP
 #define LODGE_COLLECTION_VIEW_HPP
 
+extern "C++" {
 #include <lodge/ldg/span.hpp>
 
 namespace lodge {
@@ -15,14 +16,6 @@ template <class Family, unsigned Tags> struct view_policy {
 };
 
 namespace detail {
-template <class Value, class State, class Sealed, class Mirror, auto Declaration> struct owners {
-    using value = Value;
-    using state = State;
-    using sealed = Sealed;
-    using mirror = Mirror;
-    static constexpr auto declaration = Declaration;
-};
-
 constexpr unsigned space_of(unsigned tags) { return tags & (LODGE_HOST | LODGE_DEVICE); }
 constexpr bool is_read_only(unsigned tags) { return tags & (LODGE_SEALED | LODGE_CONST_REFERENCE); }
 
@@ -62,25 +55,27 @@ template <class Family, unsigned Tags> struct collection {
     static collection<Family, detail::space_of(Tags) | LODGE_CONST_REFERENCE> *view_;
     static collection<Family, detail::space_of(Tags) | LODGE_REFERENCE> *reference_;
 
-    LODGE_HOST_DEVICE size_t size() const { return extent_->size; }
-    LODGE_HOST_DEVICE bool empty() const { return size() == 0; }
-    LODGE_HOST_DEVICE element_type *data() const { return all().data(); }
-    LODGE_HOST_DEVICE iterator_of<Family, Tags> end() const { return all().end(); }
-    LODGE_HOST_DEVICE iterator_of<Family, Tags> begin(lodge_site caller = LODGE_CALLER) const {
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE size_t size() const { return extent_->size; }
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE bool empty() const { return size() == 0; }
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE element_type *data() const { return all().data(); }
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE iterator_of<Family, Tags> end() const {
+        return all().end();
+    }
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE iterator_of<Family, Tags>
+    begin(lodge_site caller = LODGE_CALLER) const {
         return all().begin(caller);
     }
 
-    LODGE_HOST_DEVICE span all() const {
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE span all() const {
         static_assert(Tags != (LODGE_DEVICE | LODGE_VALUE) && Tags != (LODGE_DEVICE | LODGE_SEALED),
                       "a device owner's items are reached through a view");
         return {{*extent_}};
     }
-    LODGE_HOST_DEVICE span operator[](located<range> items) const {
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE span operator[](located<range> items) const {
         return all().subspan(items.value.first.index, items.value.count, items.site);
     }
-    LODGE_READER(reference operator[](located<id> at), return all()[{at.value.index, at.site}];)
-    LODGE_READER(element_type *address_(located<id> at),
-                 return all().address_({at.value.index, at.site});)
+    LODGE_READER(reference operator[](located<id, reader_site<access>> item),
+                 return all()[{item.value.index, item.site}];)
 };
 
 // A group's view that lives in device memory: one pointer, however large the group.
@@ -100,5 +95,6 @@ inline constexpr bool std::ranges::enable_borrowed_range<lodge::collection<Famil
 template <class Family, unsigned Tags>
 inline constexpr bool std::ranges::enable_view<lodge::collection<Family, Tags>> = true;
 #endif
+}
 
 #endif

@@ -4,18 +4,8 @@
 #ifndef LODGE_LDG_ANYWHERE_HPP
 #define LODGE_LDG_ANYWHERE_HPP
 
+extern "C++" {
 #include "span.hpp"
-
-#ifdef __NVCC__
-#define LODGE_MAY_CALL_HOST_ _Pragma("nv_exec_check_disable")
-#else
-#define LODGE_MAY_CALL_HOST_
-#endif
-
-#ifdef __CUDACC__
-// Never defined: its name is the error message.
-extern "C" __device__ void lodge_host_memory_cannot_be_read_in_a_kernel();
-#endif
 
 namespace lodge::detail {
 
@@ -23,22 +13,20 @@ template <class Span> inline constexpr bool is_host_only = Span::access::spaces 
 
 LODGE_MAY_CALL_HOST_
 template <class Span>
-LODGE_HOST_DEVICE typename Span::reference read(const Span &items, size_t index,
-                                                lodge_site caller) {
-#ifdef __CUDA_ARCH__
-    if constexpr (is_host_only<Span>)
-        lodge_host_memory_cannot_be_read_in_a_kernel();
-#endif
+static LODGE_HOST_DEVICE inline typename Span::reference read(const Span &items, size_t index,
+                                                              lodge_site caller) {
     return items[{index, caller}];
 }
 
 // For a user's function that is given what `read` found in a host span.
 LODGE_MAY_CALL_HOST_
 template <class Function, class... Argument>
-LODGE_HOST_DEVICE void call_on_host(Function &function, const Argument &...arguments) {
+static LODGE_HOST_DEVICE inline void call_on_host(Function &function,
+                                                  const Argument &...arguments) {
     function(arguments...);
 }
 
 } // namespace lodge::detail
+}
 
 #endif

@@ -4,34 +4,37 @@
 #ifndef LODGE_LDG_BULK_HPP
 #define LODGE_LDG_BULK_HPP
 
+extern "C++" {
 #include "team.hpp"
 
 namespace lodge {
 namespace detail {
 
 // The fewest items that fill whole 16-byte words.
-template <class T> inline constexpr size_t bulk_count = 16 / load_width<T>;
+template <class Element> inline constexpr size_t bulk_count = 16 / load_width<Element>;
 
 // The items before the first that starts on a 16-byte boundary. In units of the load width an
 // item's size is odd, and modulo 16 an odd number's inverse is its cube: so this divides the gap by
 // it.
-template <class T> LODGE_HOST_DEVICE size_t items_before_boundary(const T *first) {
-    constexpr size_t size = sizeof(T) / load_width<T>;
-    const size_t gap = (0 - reinterpret_cast<uintptr_t>(first)) / load_width<T>;
-    return gap * (size * size * size) % bulk_count<T>;
+template <class Element>
+static LODGE_HOST_DEVICE inline size_t items_before_boundary(const Element *first) {
+    constexpr size_t size = sizeof(Element) / load_width<Element>;
+    const size_t gap = (0 - reinterpret_cast<uintptr_t>(first)) / load_width<Element>;
+    return gap * (size * size * size) % bulk_count<Element>;
 }
 
 template <class Span, class Visit, class... Argument>
-LODGE_HOST_DEVICE void call(Visit &visit, const Argument &...arguments) {
+static LODGE_HOST_DEVICE inline void call(Visit &visit, const Argument &...arguments) {
     if constexpr (is_host_only<Span>)
         call_on_host(visit, arguments...);
     else
         visit(arguments...);
 }
 
-template <class Span, class Visit, class T>
-LODGE_HOST_DEVICE void visit_item(Visit &visit, const T &item, [[maybe_unused]] size_t index) {
-    if constexpr (std::is_invocable_v<Visit &, const T &>)
+template <class Span, class Visit, class Element>
+static LODGE_HOST_DEVICE inline void visit_item(Visit &visit, const Element &item,
+                                                [[maybe_unused]] size_t index) {
+    if constexpr (std::is_invocable_v<Visit &, const Element &>)
         call<Span>(visit, item);
     else
         call<Span>(visit, item, index);
@@ -43,8 +46,8 @@ LODGE_HOST_DEVICE void visit_item(Visit &visit, const T &item, [[maybe_unused]] 
 // team's threads, in rising order within a thread. Every member must call it with the same items.
 // Fewer than 16 items at each end are loaded singly, and nothing outside the span is read.
 template <class Items, class Visit>
-LODGE_HOST_DEVICE void bulk_for_each(const Items &items, team readers, Visit &&visit,
-                                     lodge_site caller = LODGE_CALLER) {
+static LODGE_HOST_DEVICE inline void bulk_for_each(const Items &items, team readers, Visit &&visit,
+                                                   lodge_site caller = LODGE_CALLER) {
     using span = detail::span_in<Items>;
     constexpr size_t per_run = detail::bulk_count<typename span::value_type>;
     detail::check_team(readers, caller);
@@ -59,7 +62,7 @@ LODGE_HOST_DEVICE void bulk_for_each(const Items &items, team readers, Visit &&v
         detail::visit_item<span>(visit, detail::read(all, index, caller), index);
     for (size_t number = readers.rank; number < runs.size(); number += readers.size) {
         const auto run = detail::read(runs, number, caller);
-        LODGE_UNROLL_
+        LODGE_UNROLL
         for (size_t offset = 0; offset < per_run; ++offset)
             detail::visit_item<span>(visit, run.items[offset], head + number * per_run + offset);
     }
@@ -68,5 +71,6 @@ LODGE_HOST_DEVICE void bulk_for_each(const Items &items, team readers, Visit &&v
 }
 
 } // namespace lodge
+}
 
 #endif

@@ -4,10 +4,7 @@
 #ifndef LODGE_LDG_COMPILER_H
 #define LODGE_LDG_COMPILER_H
 
-#include <assert.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "platform.h"
 
 /* 1 checks every index and every view's lifetime. The whole program must agree on it. */
 #ifndef LODGE_CHECKED
@@ -21,20 +18,12 @@
 
 /* LODGE_NATIVE begins a function that is written once: device code under nvcc, host code
  * elsewhere. The `_native_` types of a collection or group follow the same rule. */
-#ifdef __CUDACC__
-#define LODGE_HOST_DEVICE __host__ __device__
-#define LODGE_DEVICE_ __device__
+#if LODGE_GPU_COMPILER
 #define LODGE_NATIVE_IS_DEVICE 1
 #else
-#define LODGE_HOST_DEVICE
-#define LODGE_DEVICE_
 #define LODGE_NATIVE_IS_DEVICE LODGE_SIMULATE_DEVICE
 #endif
-#define LODGE_NATIVE static inline LODGE_DEVICE_ LODGE_MAYBE_UNUSED_
-
-#define LODGE_MAYBE_UNUSED_ __attribute__((unused))
-#define LODGE_JOIN_(left, right) LODGE_JOIN_NOW_(left, right)
-#define LODGE_JOIN_NOW_(left, right) left##right
+#define LODGE_NATIVE static inline LODGE_DEVICE_ONLY LODGE_MAYBE_UNUSED_
 
 /* A type's tags, as bits. Every span, view and owner carries them as the length of an array type,
  * which is the one way to attach a constant to a type in C. */
@@ -58,6 +47,7 @@ enum {
  * LODGE_TEMPORARY_   the address of a copy of a value, good until the statement ends
  * LODGE_RESULT_      a `Type` filled by `function(&result, ...)`, which returns that address */
 #ifdef __cplusplus
+extern "C++" {
 #include <type_traits>
 
 // A type reaches these as a null pointer, because one that is spelled with a statement expression
@@ -66,18 +56,21 @@ namespace lodge::detail {
 template <class Left, class Right>
 LODGE_HOST_DEVICE std::is_same<Left, Right> same_type(const Left &, const Right &);
 
-template <class T> struct box {
-    using type = std::remove_const_t<T>;
+template <class Element> struct box {
+    using type = std::remove_const_t<Element>;
     type value;
     LODGE_HOST_DEVICE type *address() { return &value; }
 };
-template <class T> LODGE_HOST_DEVICE constexpr auto made(T *, typename box<T>::type value) {
+template <class Element>
+static LODGE_HOST_DEVICE constexpr auto made(Element *, typename box<Element>::type value) {
     return value;
 }
-template <class T> LODGE_HOST_DEVICE box<T> boxed(T *, typename box<T>::type value) {
+template <class Element>
+static LODGE_HOST_DEVICE box<Element> boxed(Element *, typename box<Element>::type value) {
     return {value};
 }
 } // namespace lodge::detail
+}
 
 #define LODGE_SAME_TYPE_(left, right) decltype(::lodge::detail::same_type(left, right))::value
 #define LODGE_LET_ const auto

@@ -10,13 +10,16 @@
 
 /* Whether the bytes of a `Type` mean the same on the host and on a device. */
 #ifdef __cplusplus
+extern "C++" {
 namespace lodge {
-template <class T>
+template <class Element>
 inline constexpr bool is_element =
-    std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !std::is_member_pointer_v<T> &&
-    !std::is_reference_v<T> && !std::is_array_v<T> && !std::is_volatile_v<T> &&
-    !std::is_same_v<std::remove_cv_t<T>, long double>;
+    std::is_trivially_copyable_v<Element> && !std::is_pointer_v<Element> &&
+    !std::is_member_pointer_v<Element> && !std::is_reference_v<Element> &&
+    !std::is_array_v<Element> && !std::is_volatile_v<Element> &&
+    !std::is_same_v<std::remove_cv_t<Element>, long double>;
 } // namespace lodge
+}
 #define LODGE_IS_ELEMENT(Type) (::lodge::is_element<Type>)
 #else
 /* GCC and Clang give type class 5 to pointers, and to arrays, which decay. */

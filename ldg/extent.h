@@ -5,8 +5,6 @@
 
 #include "element.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct lodge_extent {
@@ -40,27 +38,14 @@ typedef struct lodge_site {
     int line;
 } lodge_site;
 
-#define LODGE_INLINE_ static inline LODGE_HOST_DEVICE LODGE_MAYBE_UNUSED_
-
 LODGE_INLINE_ lodge_site lodge_site_at_(const char *file, int line) {
     lodge_site site = {file, line};
     return site;
 }
 #define LODGE_HERE lodge_site_at_(__FILE__, __LINE__)
 
-/* Reports a broken precondition and stops the program, or the kernel. On a device it ends in an
- * assertion rather than a trap, because that flushes the message. */
-#ifdef __CUDA_ARCH__
-#define LODGE_STOP(site, format, ...)                                                         \
-    (printf("%s:%d: lodge: " format " in block (%u,%u,%u), thread (%u,%u,%u)\n", (site).file, \
-            (site).line, __VA_ARGS__, blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x,        \
-            threadIdx.y, threadIdx.z),                                                        \
-     __assert_fail("a Lodge check", (site).file, (unsigned)(site).line, "kernel"))
-#else
-#define LODGE_STOP(site, format, ...)                                                            \
-    ((void)fprintf(stderr, "%s:%d: lodge: " format "\n", (site).file, (site).line, __VA_ARGS__), \
-     abort())
-#endif
+/* Reports a broken precondition and stops the program, or the kernel. */
+#define LODGE_STOP(site, format, ...) LODGE_STOP_AT_((site).file, (site).line, format, __VA_ARGS__)
 
 #if LODGE_CHECKED
 LODGE_INLINE_ const char *lodge_expiry_text_(unsigned char expiry) {
@@ -86,11 +71,8 @@ LODGE_INLINE_ void lodge_extent_check_alive_(const lodge_extent *extent, lodge_s
 
 /* The host may slice a device view without reading it, and then cannot reach its witness. */
 LODGE_INLINE_ void lodge_extent_check_if_reachable_(const lodge_extent *extent, lodge_site site) {
-#ifndef __CUDA_ARCH__
-    if (extent->on_device)
-        return;
-#endif
-    lodge_extent_check_alive_(extent, site);
+    if (LODGE_GPU_PASS || !extent->on_device)
+        lodge_extent_check_alive_(extent, site);
 }
 
 LODGE_INLINE_ void lodge_extent_check_index_(const lodge_extent *extent, size_t index,
@@ -194,10 +176,8 @@ LODGE_INLINE_ lodge_refusal lodge_extent_over_(lodge_extent *extent, const void 
         return LODGE_REFUSED_NULL;
     if ((uintptr_t)data % LODGE_LOAD_WIDTH(item_size) != 0)
         return LODGE_REFUSED_MISALIGNED;
-#ifdef __CUDA_ARCH__
-    if (size != 0 && !__isGlobal(data))
+    if (size != 0 && !LODGE_IS_GLOBAL_(data))
         return LODGE_REFUSED_NOT_GLOBAL;
-#endif
     extent->data = (void *)data;
     extent->size = size;
 #if LODGE_CHECKED

@@ -6,6 +6,7 @@
 #ifndef LODGE_LDG_MDSPAN_CUH
 #define LODGE_LDG_MDSPAN_CUH
 
+extern "C++" {
 #include "anywhere.hpp"
 
 #include <cuda/std/mdspan>
@@ -20,17 +21,17 @@ template <class Span> struct span_accessor {
     using reference = typename Span::reference;
     using data_handle_type = Span;
 
-    LODGE_HOST_DEVICE reference access(const Span &items, size_t index) const {
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE reference access(const Span &items, size_t index) const {
         return detail::read(items, index, LODGE_HERE);
     }
-    LODGE_HOST_DEVICE Span offset(Span items, size_t first) const {
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE Span offset(Span items, size_t first) const {
         items.extent_[0] = items.subspan(first).extent_[0];
         return items;
     }
 };
 
 // For an mdspan over the caller's own memory. `T` is const.
-template <class T> using ldg_accessor = span_accessor<ldg_span<T>>;
+template <class Element> using ldg_accessor = span_accessor<ldg_span<Element>>;
 
 // The mdspan type of a span or view type, to name a kernel's parameter.
 template <class Items, class Extents, class Layout = cuda::std::layout_right>
@@ -39,7 +40,7 @@ using mdspan_of = cuda::std::mdspan<typename detail::span_in<Items>::element_typ
 
 // An mdspan with any layout's mapping. It borrows as `items` does, which must hold all of it.
 template <class Items, class Mapping, class Extents = typename Mapping::extents_type>
-LODGE_HOST_DEVICE mdspan_of<Items, Extents, typename Mapping::layout_type>
+static LODGE_HOST_DEVICE inline mdspan_of<Items, Extents, typename Mapping::layout_type>
 as_mdspan(const Items &items, const Mapping &mapping, lodge_site caller = LODGE_CALLER) {
     const auto size = static_cast<size_t>(mapping.required_span_size());
     return {items.all().subspan(0, size, caller), mapping, {}};
@@ -48,11 +49,12 @@ as_mdspan(const Items &items, const Mapping &mapping, lodge_site caller = LODGE_
 // The same in C order, with these extents.
 template <class Items, class... Extent,
           std::enable_if_t<(std::is_integral_v<Extent> && ...), int> = 0>
-LODGE_HOST_DEVICE auto as_mdspan(const Items &items, Extent... extent) {
+static LODGE_HOST_DEVICE inline auto as_mdspan(const Items &items, Extent... extent) {
     using extents = cuda::std::dextents<size_t, sizeof...(Extent)>;
     return as_mdspan(items, cuda::std::layout_right::mapping<extents>(extents(extent...)));
 }
 
 } // namespace lodge
+}
 
 #endif

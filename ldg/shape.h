@@ -34,6 +34,7 @@
 
 /* The indexes as an array that lasts until the statement ends. C++ has no compound literals. */
 #ifdef __cplusplus
+extern "C++" {
 namespace lodge::detail {
 template <size_t Rank> struct indexes { size_t values[Rank]; };
 template <class... Index> LODGE_HOST_DEVICE indexes<sizeof...(Index)> indexes_of(Index... index) {
@@ -42,6 +43,7 @@ template <class... Index> LODGE_HOST_DEVICE indexes<sizeof...(Index)> indexes_of
     return {{static_cast<size_t>(index)...}};
 }
 } // namespace lodge::detail
+}
 #define LODGE_INDEXES_(...) ::lodge::detail::indexes_of(__VA_ARGS__).values
 #else
 #define LODGE_INDEXES_(...) ((const size_t[]){__VA_ARGS__})

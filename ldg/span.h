@@ -20,7 +20,7 @@
  *     lodge_begin(span), lodge_end(span)      iterators of one type
  *     lodge_get(iterator)                     the item
  *     lodge_advance(iterator, offset)         a moved copy
- *     lodge_distance(from, to)
+ *     lodge_distance(start, end)
  *     lodge_compare(left, <, right)           with any of == != < <= > >=
  */
 #ifndef LODGE_LDG_SPAN_H
@@ -42,19 +42,21 @@
 
 #define lodge_compare(left, comparison, right) \
     (LODGE_RELATED_(left, right), (left).address_ comparison(right).address_)
-#define lodge_distance(from, to) (LODGE_RELATED_(from, to), (to).address_ - (from).address_)
+#define lodge_distance(start, end) (LODGE_RELATED_(start, end), (end).address_ - (start).address_)
 #define LODGE_RELATED_(left, right) \
     LODGE_REQUIRE_(LODGE_SAME_TYPE_(left, right), "these iterators are unrelated")
 
 /* Declares the iterator `name` and walks it over `span`. The outer loop runs once: it is there to
  * hold the span, so that `span` is evaluated once and `break` still works. */
-#define lodge_for_each(name, span)                                                            \
-    for (__typeof__(span) name##_span_ = (span), *name##_once_ = &name##_span_; name##_once_; \
-         name##_once_ = NULL)                                                                 \
-        for (LODGE_ITERATOR_OF_(name##_span_) name = lodge_begin(name##_span_);               \
-             (name).address_ != lodge_end(name##_span_).address_; ++(name).address_)
+#define lodge_for_each(name, span) \
+    LODGE_WALK_(name, span, lodge_span_of_##name##_, lodge_once_for_##name##_)
+#define LODGE_WALK_(name, span, held, once)                                \
+    for (__typeof__(span) held = (span), *once = &held; once; once = NULL) \
+        for (LODGE_ITERATOR_OF_(held) name = lodge_begin(held);            \
+             (name).address_ != lodge_end(held).address_; ++(name).address_)
 
 #ifdef __cplusplus
+#include "detail/member.hpp"
 #include "span.hpp"
 
 /* Declares `Name`, an ldg span of `Type`, which must be const, and `Name_iterator`. */
@@ -67,21 +69,17 @@
 
 #define LODGE_ITERATOR_OF_(span) decltype((span).end())
 #define lodge_ldg(pointer) ::lodge::ldg(pointer)
-#define lodge_nth(span, index) ((span).all()[index])
-#define lodge_nth_member(span, index, member) LODGE_MEMBER_AT_((span).all(), index, member)
-#define LODGE_MEMBER_AT_(span, index, member)                                              \
-    (decltype(::lodge::detail::access_in(span))::load_member(                              \
-        ::lodge::part_of((span).address_(index), (decltype(&(span).item_->member))nullptr, \
-                         LODGE_OFFSET_OF_(__typeof__(*(span).item_), member))))
-#if defined(__CUDA_ARCH__) || defined(__clang__)
-#define LODGE_OFFSET_OF_(Item, member) __builtin_offsetof(Item, member)
-#else
-/* g++ takes only constant indexes in `offsetof`. The address is made up, and never read. */
-#define LODGE_OFFSET_OF_(Item, member) ((size_t) & ((Item *)4096)->member - 4096)
-#endif
+#define lodge_nth(span, index) (::lodge::detail::late(span)[index])
+#define lodge_nth_member(span, index, member) LODGE_MEMBER_AT_(span, index, member)
+#define LODGE_MEMBER_AT_(span, index, member)                                          \
+    (::lodge::detail::member_at((char(*)[__alignof__((span).item_->member)]) nullptr,  \
+                                (decltype(::lodge::detail::access_in(span)) *)nullptr, \
+                                ::lodge::detail::late(span).address_(index),           \
+                                (decltype(&(span).item_->member))nullptr,              \
+                                LODGE_OFFSET_OF_(__typeof__(*(span).item_), member)))
 #define lodge_front(span) ((span).all().front())
 #define lodge_back(span) ((span).all().back())
-#define lodge_subspan(span, first, count) ((span).all().subspan(first, count))
+#define lodge_subspan(span, first, count) (::lodge::detail::late(span).subspan(first, count))
 #define lodge_begin(span) ((span).begin())
 #define lodge_end(span) ((span).end())
 #define lodge_get(iterator) (*(iterator))

@@ -5,6 +5,7 @@
 #ifndef LODGE_LDG_SPAN_HPP
 #define LODGE_LDG_SPAN_HPP
 
+extern "C++" {
 #include "iterator.hpp"
 
 #if __cplusplus >= 202002L
@@ -18,72 +19,80 @@ namespace lodge {
 
 namespace detail {
 // A class for the same reason as `only_in_spaces`.
-template <class Wrapper, class T>
-struct only_if_wraps : std::enable_if<std::is_class_v<Wrapper> && !std::is_same_v<Wrapper, T> &&
-                                      std::is_convertible_v<Wrapper, T>> {};
+template <class Wrapper, class Element>
+struct only_if_wraps
+    : std::enable_if<std::is_class_v<Wrapper> && !std::is_same_v<Wrapper, Element> &&
+                     std::is_convertible_v<Wrapper, Element>> {};
 } // namespace detail
 
 // An argument that remembers where it was written, since `operator[]` takes only one.
-template <class T> struct located {
-    T value;
-    lodge_site site;
+template <class Element, class Site = lodge_site> struct located {
+    Element value;
+    Site site;
 
-    LODGE_HOST_DEVICE located(T given, lodge_site caller = LODGE_CALLER)
+    LODGE_HOST_DEVICE located(Element given, lodge_site caller = LODGE_CALLER)
         : value(given), site(caller) {}
 
+    template <class Other>
+    LODGE_HOST_DEVICE located(located<Element, Other> other)
+        : value(other.value), site(lodge_site(other.site)) {}
+
     // For a user's wrapper class, since C++ makes only one conversion unasked.
-    template <class Wrapper, class = typename detail::only_if_wraps<Wrapper, T>::type>
+    template <class Wrapper, class = typename detail::only_if_wraps<Wrapper, Element>::type>
     LODGE_HOST_DEVICE located(Wrapper given, lodge_site caller = LODGE_CALLER)
         : value(given), site(caller) {}
 };
 
-template <class T, class Access, class Brand = void> struct span {
-    static_assert(is_element<T>, "this type " LODGE_ELEMENT_RULE_);
+template <class Element, class Access, class Brand = void> struct span {
+    static_assert(is_element<Element>, "this type " LODGE_ELEMENT_RULE_);
 
     using access = Access;
-    using element_type = T;
-    using value_type = std::remove_const_t<T>;
+    using element_type = Element;
+    using value_type = std::remove_const_t<Element>;
     using size_type = size_t;
     using difference_type = ptrdiff_t;
-    using iterator = lodge::iterator<T, Access, Brand>;
+    using iterator = lodge::iterator<Element, Access, Brand>;
     using reference = typename iterator::reference;
 
     lodge_extent extent_[1];
 
     // Never defined: the macros that C shares read types from them.
-    static T *item_;
-    static char (
-        *tags_)[Access::spaces | (std::is_const_v<T> ? LODGE_CONST_REFERENCE : LODGE_REFERENCE)];
+    static Element *item_;
+    static char (*tags_)[Access::spaces |
+                         (std::is_const_v<Element> ? LODGE_CONST_REFERENCE : LODGE_REFERENCE)];
 
-    LODGE_HOST_DEVICE size_t size() const { return extent_->size; }
-    LODGE_HOST_DEVICE bool empty() const { return size() == 0; }
-    LODGE_HOST_DEVICE T *data() const { return static_cast<T *>(extent_->data); }
-    LODGE_HOST_DEVICE iterator end() const { return {data() + size()}; }
-    LODGE_HOST_DEVICE iterator begin(lodge_site caller = LODGE_CALLER) const {
-        return {static_cast<T *>(lodge_extent_begin_(extent_, caller))};
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE size_t size() const { return extent_->size; }
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE bool empty() const { return size() == 0; }
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE Element *data() const {
+        return static_cast<Element *>(extent_->data);
+    }
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE iterator end() const { return {data() + size()}; }
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE iterator begin(lodge_site caller = LODGE_CALLER) const {
+        return {static_cast<Element *>(lodge_extent_begin_(extent_, caller))};
     }
 
     // As on a collection's view, so that a template can take either.
-    LODGE_HOST_DEVICE span all() const { return *this; }
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE span all() const { return *this; }
 
-    LODGE_HOST_DEVICE span subspan(size_t first, size_t count,
-                                   lodge_site caller = LODGE_CALLER) const {
-        return {{lodge_extent_slice_(extent_, {first, count}, sizeof(T), caller)}};
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE span subspan(size_t first, size_t count,
+                                                       lodge_site caller = LODGE_CALLER) const {
+        return {{lodge_extent_slice_(extent_, {first, count}, sizeof(Element), caller)}};
     }
-    LODGE_HOST_DEVICE span subspan(located<size_t> first) const {
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE span subspan(located<size_t> first) const {
         return subspan(first.value, size() - first.value, first.site);
     }
 
-    LODGE_READER(reference operator[](located<size_t> index), return Access::load(item(index));)
-    LODGE_READER(reference front(lodge_site caller = LODGE_CALLER),
+    LODGE_READER(reference operator[](located<size_t, reader_site<access>> index),
+                 return Access::load(item(index));)
+    LODGE_READER(reference front(reader_site<access> caller = LODGE_CALLER),
                  return Access::load(item({0, caller}));)
-    LODGE_READER(reference back(lodge_site caller = LODGE_CALLER),
-                 return Access::load(static_cast<T *>(lodge_extent_last_(extent_, sizeof(T),
-                                                                         caller)));)
-    LODGE_READER(T *address_(located<size_t> index), return item(index);)
+    LODGE_READER(reference back(reader_site<access> caller = LODGE_CALLER),
+                 return Access::load(
+                     static_cast<Element *>(lodge_extent_last_(extent_, sizeof(Element), caller)));)
+    LODGE_READER(Element *address_(located<size_t, reader_site<access>> index), return item(index);)
 
 private:
-    LODGE_HOST_DEVICE T *item(located<size_t> index) const {
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE Element *item(located<size_t> index) const {
         lodge_extent_check_index_(extent_, index.value, index.site);
         return data() + index.value;
     }
@@ -92,6 +101,26 @@ private:
 namespace detail {
 // The span of a span or of a view.
 template <class Items> using span_in = decltype(std::declval<const Items &>().all());
+
+// Stands for `items.all()`, but takes that span only once the index has been evaluated: the index
+// may come from a push that moves an owner's items.
+template <class Items> struct late_span {
+    using span = span_in<Items>;
+    using access = typename span::access;
+    const Items &items;
+
+    LODGE_READER(typename span::reference operator[](located<size_t, reader_site<access>> index),
+                 return items.all()[index];)
+    LODGE_READER(typename span::element_type *address_(located<size_t, reader_site<access>> index),
+                 return items.all().address_(index);)
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE span subspan(size_t first, size_t count,
+                                                       lodge_site caller = LODGE_CALLER) const {
+        return items.all().subspan(first, count, caller);
+    }
+};
+template <class Items> static LODGE_HOST_DEVICE inline late_span<Items> late(const Items &items) {
+    return {items};
+}
 
 template <class Items, class = void> inline constexpr bool has_span = false;
 template <class Items> inline constexpr bool has_span<Items, std::void_t<span_in<Items>>> = true;
@@ -114,51 +143,58 @@ inline constexpr bool outlives_call<Range, std::void_t<typename Range::element_t
 
 // An ldg span over the caller's own memory, host or device. A collection's ldg spans and const
 // device views convert to it.
-template <class T> struct ldg_span : span<T, ldg_access<LODGE_HOST | LODGE_DEVICE>> {
-    static_assert(std::is_const_v<T>, "an ldg span needs const elements");
+template <class Element> struct ldg_span : span<Element, ldg_access<LODGE_HOST | LODGE_DEVICE>> {
+    static_assert(std::is_const_v<Element>, "an ldg span needs const elements");
 
     ldg_span() = default;
 
     // Stops the program, in any build, at a pointer that `lodge_span_over` would refuse.
     template <class Pointee>
-    LODGE_HOST_DEVICE ldg_span(Pointee *items, size_t count, lodge_site caller = LODGE_CALLER) {
-        static_assert(std::is_same_v<Pointee, T>, "an ldg span needs a pointer to const elements");
-        const lodge_refusal refusal = lodge_extent_over_(this->extent_, items, count, sizeof(T));
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE ldg_span(Pointee *items, size_t count,
+                                                   lodge_site caller = LODGE_CALLER) {
+        static_assert(std::is_same_v<Pointee, Element>,
+                      "an ldg span needs a pointer to const elements");
+        const lodge_refusal refusal =
+            lodge_extent_over_(this->extent_, items, count, sizeof(Element));
         if (refusal != LODGE_ACCEPTED)
             LODGE_STOP(caller, "cannot make an ldg span: %s", lodge_refusal_text(refusal));
     }
 
     // The same over a const array or container, or a span of const items.
-    template <class Range, std::enable_if_t<std::is_same_v<detail::pointee_in<Range>, T> &&
+    template <class Range, std::enable_if_t<std::is_same_v<detail::pointee_in<Range>, Element> &&
                                                 detail::outlives_call<Range> &&
                                                 !detail::reads_by_ldg<std::decay_t<Range>>,
                                             int> = 0>
-    explicit ldg_span(Range &&range, lodge_site caller = LODGE_CALLER)
+    LODGE_ALWAYS_INLINE explicit ldg_span(Range &&range, lodge_site caller = LODGE_CALLER)
         : ldg_span(std::data(range), std::size(range), caller) {}
 
-    template <class Items, std::enable_if_t<detail::reads_by_ldg<Items> &&
-                                                std::is_same_v<typename Items::element_type, T>,
-                                            int> = 0>
-    LODGE_HOST_DEVICE ldg_span(const Items &other) {
+    template <class Items,
+              std::enable_if_t<detail::reads_by_ldg<Items> &&
+                                   std::is_same_v<typename Items::element_type, Element>,
+                               int> = 0>
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE ldg_span(const Items &other) {
         this->extent_[0] = other.all().extent_[0];
     }
 };
 
-template <class T> LODGE_HOST_DEVICE ldg_span(T *, size_t)->ldg_span<T>;
+template <class Element> LODGE_HOST_DEVICE ldg_span(Element *, size_t)->ldg_span<Element>;
 template <class Range> LODGE_HOST_DEVICE ldg_span(Range &&)->ldg_span<detail::pointee_in<Range>>;
 
-template <class T> using ldg_iterator = typename ldg_span<T>::iterator;
+template <class Element> using ldg_iterator = typename ldg_span<Element>::iterator;
 
 } // namespace lodge
 
 #if __cplusplus >= 202002L
-template <class T, class Access, class Brand>
-inline constexpr bool std::ranges::enable_borrowed_range<lodge::span<T, Access, Brand>> = true;
-template <class T, class Access, class Brand>
-inline constexpr bool std::ranges::enable_view<lodge::span<T, Access, Brand>> = true;
-template <class T>
-inline constexpr bool std::ranges::enable_borrowed_range<lodge::ldg_span<T>> = true;
-template <class T> inline constexpr bool std::ranges::enable_view<lodge::ldg_span<T>> = true;
+template <class Element, class Access, class Brand>
+inline constexpr bool std::ranges::enable_borrowed_range<lodge::span<Element, Access, Brand>> =
+    true;
+template <class Element, class Access, class Brand>
+inline constexpr bool std::ranges::enable_view<lodge::span<Element, Access, Brand>> = true;
+template <class Element>
+inline constexpr bool std::ranges::enable_borrowed_range<lodge::ldg_span<Element>> = true;
+template <class Element>
+inline constexpr bool std::ranges::enable_view<lodge::ldg_span<Element>> = true;
 #endif
+}
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef LODGE_LDG_TEAM_HPP
 #define LODGE_LDG_TEAM_HPP
 
+extern "C++" {
 #include "anywhere.hpp"
 
 namespace lodge {
@@ -13,18 +14,19 @@ struct team {
 
     LODGE_HOST_DEVICE static constexpr team thread() { return {0, 1}; }
 
-#ifdef __CUDACC__
-    // A block's last warp may have fewer than 32 threads.
-    __device__ static team warp() {
+#if LODGE_GPU_COMPILER
+    // A block's last warp may have fewer threads than the others.
+    LODGE_DEVICE_ONLY static team warp() {
         const team whole = block();
-        const size_t lane = whole.rank % 32, from_first_lane = whole.size - (whole.rank - lane);
-        return {lane, from_first_lane < 32 ? from_first_lane : 32};
+        const size_t lane = whole.rank % LODGE_WARP_SIZE;
+        const size_t from_first_lane = whole.size - (whole.rank - lane);
+        return {lane, from_first_lane < LODGE_WARP_SIZE ? from_first_lane : LODGE_WARP_SIZE};
     }
-    __device__ static team block() {
+    LODGE_DEVICE_ONLY static team block() {
         return {(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x,
                 blockDim.x * blockDim.y * blockDim.z};
     }
-    __device__ static team grid() {
+    LODGE_DEVICE_ONLY static team grid() {
         const team within = block();
         const size_t number =
             (size_t{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -37,13 +39,13 @@ struct team {
 namespace detail {
 
 // Neighbouring items as one element, which an access policy then loads in wider words.
-template <class T, size_t Count> struct run { T items[Count]; };
+template <class Element, size_t Count> struct run { Element items[Count]; };
 
 // `run_count` runs, from item `first` on, which must lie on a multiple of a run's load width.
-template <size_t Count, class T, class Access, class Brand>
-LODGE_HOST_DEVICE auto runs_in(const span<T, Access, Brand> &items, size_t first, size_t run_count,
-                               lodge_site caller) {
-    span<const run<std::remove_const_t<T>, Count>, Access> runs{
+template <size_t Count, class Element, class Access, class Brand>
+static LODGE_HOST_DEVICE inline auto runs_in(const span<Element, Access, Brand> &items,
+                                             size_t first, size_t run_count, lodge_site caller) {
+    span<const run<std::remove_const_t<Element>, Count>, Access> runs{
         {items.subspan(first, run_count * Count, caller).extent_[0]}};
     runs.extent_->size = run_count;
     return runs;
@@ -61,12 +63,6 @@ LODGE_HOST_DEVICE inline void check_team([[maybe_unused]] team readers,
 
 } // namespace detail
 } // namespace lodge
-
-// Keeps an array in registers. A host compiler would warn of the pragma.
-#ifdef __CUDA_ARCH__
-#define LODGE_UNROLL_ _Pragma("unroll")
-#else
-#define LODGE_UNROLL_
-#endif
+}
 
 #endif

@@ -6,9 +6,11 @@
 #ifdef __cplusplus
 #include <lodge/collection/view.hpp>
 
+extern "C++" {
 template <class Family> struct lodge::view_policy<Family, LODGE_DEVICE | LODGE_CONST_REFERENCE> {
     using access = ldg_access<LODGE_DEVICE>;
 };
+}
 #endif
 
 #endif

@@ -10,12 +10,14 @@
 #define LODGE_COMPONENT_COUNT(Type) (sizeof(Type) / sizeof(LODGE_COMPONENT(Type)))
 
 #ifdef __cplusplus
+extern "C++" {
 namespace lodge::detail {
-template <class T> struct all_components { T x, y, z, w; };
-template <bool HasMember, class T, class Component>
-std::conditional_t<HasMember && std::is_class_v<T>, T, all_components<Component>>
-with_components(const T &, const Component &);
+template <class Element> struct all_components { Element x, y, z, w; };
+template <bool HasMember, class Element, class Component>
+std::conditional_t<HasMember && std::is_class_v<Element>, Element, all_components<Component>>
+with_components(const Element &, const Component &);
 } // namespace lodge::detail
+}
 #endif
 
 /* `item` if it is a struct that should have the member about to be named, or else a stand-in with

@@ -5,6 +5,7 @@
 #ifndef LODGE_SOA_EIGEN_HPP
 #define LODGE_SOA_EIGEN_HPP
 
+extern "C++" {
 #include "soa.h"
 
 #include <Eigen/Core>
@@ -18,7 +19,8 @@ using eigen_matrix =
 
 namespace detail {
 
-template <class Column> LODGE_HOST_DEVICE auto map_item(const Column &matrix, size_t index) {
+template <class Column>
+static LODGE_HOST_DEVICE inline auto map_item(const Column &matrix, size_t index) {
     static_assert(std::is_reference_v<typename Column::reference>,
                   "a map would read a const device view with plain loads: use eigen_load");
     using Matrix = std::conditional_t<std::is_const_v<typename Column::element_type>,
@@ -29,7 +31,8 @@ template <class Column> LODGE_HOST_DEVICE auto map_item(const Column &matrix, si
         matrix.plane(0, 0).data() + index, Stride(stride * Eigen::Index{Column::rows}, stride));
 }
 
-template <class Column> LODGE_HOST_DEVICE auto load_item(const Column &matrix, size_t index) {
+template <class Column>
+static LODGE_HOST_DEVICE inline auto load_item(const Column &matrix, size_t index) {
     eigen_matrix<Column> item;
     for (size_t column = 0; column < Column::columns; ++column)
         for (size_t row = 0; row < Column::rows; ++row)
@@ -40,26 +43,27 @@ template <class Column> LODGE_HOST_DEVICE auto load_item(const Column &matrix, s
 
 } // namespace detail
 
-// One overload for each space, for the reason given at LODGE_READER. Asking for the item's address
-// brings a collection's checks.
-#define LODGE_EIGEN_READER_(name, implementation, space, annotation)               \
-    template <class Column, detail::if_spaces<typename Column::access, space> = 0> \
-    annotation auto name(const Column &matrix, located<typename Column::id> at) {  \
-        (void)matrix.plane(0, 0).address_(at);                                     \
-        return detail::implementation(matrix, at.value.index);                     \
+// nvcc judges a call by the callee's own annotation, so there is one overload for each space.
+// Asking for the item's address brings a collection's checks.
+#define LODGE_EIGEN_READER_(name, implementation, space, annotation)                       \
+    template <class Column, std::enable_if_t<Column::access::spaces == (space), int> = 0>  \
+    static annotation auto name(const Column &matrix, located<typename Column::id> item) { \
+        (void)matrix.plane(0, 0).all().address_({item.value.index, item.site});            \
+        return detail::implementation(matrix, item.value.index);                           \
     }
 
 // eigen_map(matrix, id) is a strided Eigen::Map, writable if the view is. It borrows the item, and
 // is valid as long as the view. A const device view has none.
 LODGE_EIGEN_READER_(eigen_map, map_item, LODGE_HOST, )
-LODGE_EIGEN_READER_(eigen_map, map_item, LODGE_DEVICE, LODGE_DEVICE_)
+LODGE_EIGEN_READER_(eigen_map, map_item, LODGE_DEVICE, LODGE_DEVICE_ONLY)
 
 // eigen_load(matrix, id) is a copy, as an eigen_matrix; a const device view is read through ldg.
 LODGE_EIGEN_READER_(eigen_load, load_item, LODGE_HOST, )
-LODGE_EIGEN_READER_(eigen_load, load_item, LODGE_DEVICE, LODGE_DEVICE_)
+LODGE_EIGEN_READER_(eigen_load, load_item, LODGE_DEVICE, LODGE_DEVICE_ONLY)
 
 #undef LODGE_EIGEN_READER_
 
 } // namespace lodge
+}
 
 #endif

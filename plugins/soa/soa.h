@@ -17,7 +17,7 @@
 #ifndef LODGE_SOA_SOA_H
 #define LODGE_SOA_SOA_H
 
-#include "generate.h"
+#include "detail/rows.h"
 
 #ifdef __cplusplus
 #include "soa.hpp"
@@ -30,15 +30,12 @@
     LODGE_KEYED_SOA(Name, Record, FIELDS, Name)
 
 /* The same, indexed by `Key_id`. */
-#define LODGE_KEYED_SOA(Name, Record, FIELDS, Key)                             \
-    LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_CHECK_, Record)                        \
-    LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_COLUMN_, Name, Key)                    \
-    LODGE_SOA_TYPES_(Name, Record, FIELDS, Key)                                \
-    LODGE_DESCRIBE_GROUP_(Name, LODGE_KIND_COLUMNS,                            \
-                          LODGE_EACH_FIELD_(FIELDS, LODGE_SOA_DESCRIBE_, Key)) \
-    LODGE_SOA_ROWS_(Name, FIELDS)                                              \
-    LODGE_SOA_CONVERTER_(Name, FIELDS)                                         \
-    LODGE_WANTS_SEMICOLON_
+#define LODGE_KEYED_SOA(Name, Record, FIELDS, Key)                    \
+    LODGE_EACH_FIELD(FIELDS, LODGE_SOA_CHECK_, Record)                \
+    LODGE_DECLARE_COLUMNS(Name, Key, FIELDS, ::lodge::matrix_column); \
+    typedef Record Name##_row;                                        \
+    LODGE_SOA_FUNCTIONS_(Name, FIELDS)                                \
+    static_assert(true, "")
 
 /* ---- Matrix and vector columns, of a view or a host owner ---- */
 
@@ -47,54 +44,56 @@
 #ifdef __cplusplus
 #define lodge_matrix_plane(matrix, row, column) ((matrix).plane(row, column))
 #else
-#define lodge_matrix_plane(matrix, row, column)                                             \
-    (LODGE_HAS_ITEMS_(matrix),                                                              \
-     (__typeof__(*(matrix).plane_)){                                                        \
-         .extent_ = {lodge_soa_plane_(                                                      \
-             (matrix).extent_, LODGE_IS_OWNER_(matrix),                                     \
-             (lodge_soa_element_){row, column, LODGE_MATRIX_ROWS_(matrix),                  \
-                                  LODGE_MATRIX_COLUMNS_(matrix), LODGE_ITEM_SIZE_(matrix)}, \
-             LODGE_HERE)}})
+#define lodge_matrix_plane(matrix, row, column)                                  \
+    (LODGE_REQUIRE(lodge_has_tag(matrix, LODGE_HOST) || !LODGE_IS_OWNER(matrix), \
+                   "a device owner's items are reached through a view"),         \
+     (__typeof__(*(matrix).plane_)){                                             \
+         .extent_ = {lodge_soa_plane_((matrix).extent_, LODGE_IS_OWNER(matrix),  \
+                                      LODGE_MATRIX_ELEMENT_(matrix, row, column), LODGE_HERE)}})
 #endif
 
 /* The values from one plane to the next, for code that indexes `lodge_data(matrix)` itself. */
 #define lodge_matrix_stride(matrix)       \
     ((void)LODGE_MATRIX_COLUMNS_(matrix), \
-     lodge_soa_stride_((matrix).extent_, LODGE_IS_OWNER_(matrix)))
+     lodge_soa_stride_((matrix).extent_, LODGE_IS_OWNER(matrix)))
 
 /* One element of one item; assignable if the view is writable. */
+#ifdef __cplusplus
 #define lodge_matrix_at(matrix, id, row, column) \
-    lodge_at(lodge_matrix_plane(matrix, row, column), id)
-#define lodge_vector_at(vector, id, row)                                                  \
-    lodge_at((LODGE_REQUIRE_(LODGE_MATRIX_COLUMNS_(vector) == 1, "this is not a vector"), \
-              lodge_matrix_plane(vector, row, 0)),                                        \
-             id)
+    (LODGE_REQUIRE_ID(*(matrix).plane_, id), (matrix)(id, row, column))
+#else
+#define lodge_matrix_at(matrix, id, row, column)                               \
+    (*(LODGE_REQUIRE_ID(*(matrix).plane_, id), LODGE_REQUIRE_READABLE(matrix), \
+       (__typeof__((matrix).item_))lodge_soa_value_(                           \
+           (matrix).extent_, LODGE_IS_OWNER(matrix), (id).index,               \
+           LODGE_MATRIX_ELEMENT_(matrix, row, column), LODGE_HERE)))
+#endif
+#define lodge_vector_at(vector, id, row) \
+    lodge_matrix_at(                     \
+        vector, id, row,                 \
+        (LODGE_REQUIRE(LODGE_MATRIX_COLUMNS_(vector) == 1, "this is not a vector"), 0U))
 
 /* `lodge_edit` for one plane of a sealed matrix column: sets `*span`, a
  * `Name_field_plane_host_span`, and returns a status. It blocks as `lodge_edit` does. */
-#define lodge_matrix_edit(span, matrix, range, row, column)                                \
-    (LODGE_REQUIRE_(lodge_tags(matrix) == (size_t)(LODGE_HOST | LODGE_SEALED),             \
-                    "lodge_matrix_edit takes a matrix column of a _sealed group"),         \
-     LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(span), lodge_all(*(matrix).reference_->plane_)),    \
-                    "lodge_matrix_edit fills the column's _plane_host_span"),              \
-     LODGE_TAKES_RANGE_(matrix, range),                                                    \
-     lodge_soa_edit_((span)->extent_, lodge_untyped(matrix), LODGE_BOUNDS_OF_(range), row, \
+#define lodge_matrix_edit(span, matrix, range, row, column)                                   \
+    (LODGE_REQUIRE(lodge_tags(matrix) == (size_t)(LODGE_HOST | LODGE_SEALED),                 \
+                   "lodge_matrix_edit takes a matrix column of a _sealed group"),             \
+     LODGE_REQUIRE(LODGE_SAME_TYPE(*(span), lodge_all(*(matrix).reference_->plane_)),         \
+                   "lodge_matrix_edit fills the column's _plane_host_span"),                  \
+     LODGE_REQUIRE_RANGE(matrix, range),                                                      \
+     lodge_soa_edit_((span)->extent_, lodge_untyped(matrix), lodge_untyped_range(range), row, \
                      column))
-
-#define LODGE_MATRIX_COLUMNS_(matrix) sizeof(**(matrix).family_->shape)
-#define LODGE_MATRIX_ROWS_(matrix) \
-    (sizeof(*(matrix).family_->shape) / (LODGE_MATRIX_COLUMNS_(matrix)))
 
 /* ---- Whole rows, of a view or a host owner ---- */
 
 /* Gives a copy of one row, as the record. */
 #define lodge_soa_get(Name, soa, id) \
-    (LODGE_SOA_IS_(Name, soa), LODGE_TAKES_ID_(soa, id), LODGE_SOA_GET_(Name, soa, (id).index))
+    (LODGE_SOA_IS_(Name, soa), LODGE_REQUIRE_ID(soa, id), LODGE_SOA_GET_(Name, soa, (id).index))
 
 /* Stores a record in one row. */
-#define lodge_soa_set(Name, soa, id, ...)                                        \
-    (LODGE_SOA_IS_(Name, soa), LODGE_TAKES_ID_(soa, id), LODGE_SOA_WRITES_(soa), \
-     (void)sizeof((soa).family_->takes_row(__VA_ARGS__)),                        \
+#define lodge_soa_set(Name, soa, id, ...)                                         \
+    (LODGE_SOA_IS_(Name, soa), LODGE_REQUIRE_ID(soa, id), LODGE_SOA_WRITES_(soa), \
+     (void)sizeof(((char (*)(Name##_row))0)(__VA_ARGS__)),                        \
      LODGE_SOA_SET_(Name, soa, (id).index, __VA_ARGS__))
 
 /* Adds a record to a host value, and gives its id. It invalidates and fails as `lodge_push` does.
@@ -123,51 +122,25 @@
     (LODGE_SOA_WRITES_(records), LODGE_SOA_CONVERT_(Name, soa, range, records, true, stream))
 
 /* The range is evaluated first, because it is often a `lodge_extend` that moves the columns. */
-#define LODGE_SOA_CONVERT_(Name, soa, range, records, to_records, stream)                       \
-    (LODGE_SOA_IS_(Name, soa), LODGE_TAKES_RANGE_(soa, range),                                  \
-     LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(records).item_, *(Name##_row *)0),                       \
-                    "these are not records of " #Name),                                         \
-     LODGE_REQUIRE_(lodge_has_tag(records, lodge_tags(soa) & (LODGE_HOST | LODGE_DEVICE)),      \
-                    "both layouts must lie in one space"),                                      \
-     __extension__({                                                                            \
-         const lodge_bounds lodge_rows_ = LODGE_BOUNDS_OF_(range);                              \
-         Name##_convert_(                                                                       \
-             lodge_extent_checked_((lodge_extent *)LODGE_SOA_UNTAGGED_(Name, soa), LODGE_HERE), \
-             LODGE_MAKE_(lodge_soa_conversion_,                                                 \
-                         lodge_extent_checked_((records).extent_, LODGE_HERE), lodge_rows_,     \
-                         to_records, lodge_has_tag(soa, LODGE_DEVICE)),                         \
-             stream);                                                                           \
+#define LODGE_SOA_CONVERT_(Name, soa, range, records, to_records, stream)                          \
+    (LODGE_SOA_IS_(Name, soa), LODGE_REQUIRE_RANGE(soa, range),                                    \
+     LODGE_REQUIRE(LODGE_SAME_TYPE(*(records).item_, *(Name##_row *)0),                            \
+                   "these are not records of " #Name),                                             \
+     LODGE_REQUIRE(lodge_has_tag(records, lodge_tags(soa) & (LODGE_HOST | LODGE_DEVICE)),          \
+                   "both layouts must lie in one space"),                                          \
+     __extension__({                                                                               \
+         const lodge_bounds lodge_rows_ = lodge_untyped_range(range);                              \
+         const __typeof__(records) lodge_records_ = (records);                                     \
+         const lodge_soa_conversion_ lodge_what_ = {lodge_records_.extent_, lodge_rows_,           \
+                                                    to_records, lodge_has_tag(soa, LODGE_DEVICE)}; \
+         Name##_convert_(LODGE_SOA_SOURCE_(soa), lodge_what_, stream, LODGE_HERE);                 \
      }))
 
-#define LODGE_SOA_IS_(Name, soa) \
-    LODGE_REQUIRE_(LODGE_RELATIVES_(soa, *(Name##_sealed *)0), "this is not a " #Name)
-#define LODGE_SOA_WRITES_(target)                                        \
-    LODGE_REQUIRE_(lodge_has_tag(target, LODGE_VALUE | LODGE_REFERENCE), \
-                   "sealed data and const views cannot be written")
-
-/* The address of any owner's or view's columns as one type, once its tags have been checked. */
-#define LODGE_SOA_UNTAGGED_(Name, soa)                                                    \
-    lodge_convert_(LODGE_TEMPORARY_(Name##_host_reference, LODGE_SOA_ZERO_),              \
-                   sizeof(Name##_host_reference), LODGE_TEMPORARY_(__typeof__(soa), soa), \
-                   LODGE_IS_OWNER_(soa), LODGE_HERE)
-
-#ifdef __cplusplus
-#define LODGE_SOA_ZERO_ \
-    {}
-#define LODGE_SOA_GET_(Name, soa, index) \
-    ::lodge::detail::rows_in<Name##_fields_>(soa).get(index, LODGE_HERE)
-#define LODGE_SOA_SET_(Name, soa, index, ...) \
-    ::lodge::detail::rows_in<Name##_fields_>(soa).set(index, __VA_ARGS__, LODGE_HERE)
-#else
-#define LODGE_SOA_ZERO_ 0
-#define LODGE_SOA_GET_(Name, soa, index)                                                  \
-    LODGE_RESULT_(Name##_row, Name##_move_row_, LODGE_SOA_REACH_(Name, soa), index, true, \
-                  LODGE_HERE)
-#define LODGE_SOA_SET_(Name, soa, index, ...)                                                      \
-    (void)Name##_move_row_(LODGE_TEMPORARY_(Name##_row, __VA_ARGS__), LODGE_SOA_REACH_(Name, soa), \
-                           index, false, LODGE_HERE)
-#define LODGE_SOA_REACH_(Name, soa) \
-    (LODGE_HAS_ITEMS_(soa), LODGE_READABLE_(soa), LODGE_SOA_UNTAGGED_(Name, soa))
-#endif
+#define LODGE_SOA_IS_(Name, soa)                                                 \
+    LODGE_REQUIRE(LODGE_SAME_TYPE((soa).family_, ((Name##_sealed *)0)->family_), \
+                  "this is not a " #Name)
+#define LODGE_SOA_WRITES_(target)                                       \
+    LODGE_REQUIRE(lodge_has_tag(target, LODGE_VALUE | LODGE_REFERENCE), \
+                  "sealed data and const views cannot be written")
 
 #endif

@@ -2,16 +2,20 @@
 #ifndef LODGE_SOA_SOA_HPP
 #define LODGE_SOA_SOA_HPP
 
-#include "column.h"
+extern "C++" {
+#include "detail/column.h"
 
 namespace lodge {
 
 namespace detail {
 template <unsigned Tags>
 inline constexpr bool tags_own = (Tags & (LODGE_VALUE | LODGE_SEALED)) != 0;
-constexpr unsigned view_tags(unsigned tags) {
-    return space_of(tags) | (is_read_only(tags) ? LODGE_CONST_REFERENCE : LODGE_REFERENCE);
-}
+template <unsigned Tags> inline constexpr unsigned tags_space = Tags &(LODGE_HOST | LODGE_DEVICE);
+template <unsigned Tags>
+inline constexpr unsigned view_tags = tags_space<Tags> |
+                                      ((Tags & (LODGE_SEALED | LODGE_CONST_REFERENCE)) != 0
+                                           ? LODGE_CONST_REFERENCE
+                                           : LODGE_REFERENCE);
 
 template <bool IsOwner> struct matrix_storage { lodge_extent *extent_; };
 template <> struct matrix_storage<false> {
@@ -25,7 +29,7 @@ template <> struct matrix_storage<false> {
 template <class Family, unsigned Tags>
 struct matrix_column : detail::matrix_storage<detail::tags_own<Tags>> {
     using plane_type =
-        collection<std::remove_pointer_t<decltype(Family::plane)>, detail::view_tags(Tags)>;
+        collection<std::remove_pointer_t<decltype(Family::plane)>, detail::view_tags<Tags>>;
     using id = typename plane_type::id;
     using access = typename plane_type::access;
     using element_type = typename plane_type::element_type;
@@ -39,25 +43,26 @@ struct matrix_column : detail::matrix_storage<detail::tags_own<Tags>> {
     static plane_type *plane_;
     static char (*tags_)[Tags];
     static Family *family_;
-    static matrix_column<Family, detail::space_of(Tags) | LODGE_CONST_REFERENCE> *view_;
-    static matrix_column<Family, detail::space_of(Tags) | LODGE_REFERENCE> *reference_;
+    static matrix_column<Family, detail::tags_space<Tags> | LODGE_CONST_REFERENCE> *view_;
+    static matrix_column<Family, detail::tags_space<Tags> | LODGE_REFERENCE> *reference_;
 
-    LODGE_HOST_DEVICE size_t size() const { return this->extent_->size; }
-    LODGE_HOST_DEVICE size_t stride() const {
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE size_t size() const { return this->extent_->size; }
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE size_t stride() const {
         return lodge_soa_stride_(this->extent_, detail::tags_own<Tags>);
     }
 
     // Element (row, column) of every item.
-    LODGE_HOST_DEVICE plane_type plane(size_t row, size_t column,
-                                       lodge_site caller = LODGE_CALLER) const {
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE plane_type plane(size_t row, size_t column,
+                                                           lodge_site caller = LODGE_CALLER) const {
         static_assert(!detail::tags_own<Tags> || (Tags & LODGE_HOST),
                       "a device owner's items are reached through a view");
         return {{lodge_soa_plane_(this->extent_, detail::tags_own<Tags>,
                                   {row, column, rows, columns, sizeof(element_type)}, caller)}};
     }
 
-    LODGE_READER(reference operator()(located<id> at, size_t row, size_t column = 0),
-                 return plane(row, column, at.site)[at];)
+    LODGE_READER(reference operator()(located<id, reader_site<access>> item, size_t row,
+                                      size_t column = 0),
+                 return plane(row, column, item.site)[item];)
 };
 
 namespace detail {
@@ -68,29 +73,29 @@ template <bool ToRow> struct field_mover {
     lodge_site site;
 
     template <class Family, unsigned Tags, class Field>
-    LODGE_HOST_DEVICE void operator()(const collection<Family, Tags> &column, Field &field) const {
-        lodge_extent_check_index_(column.extent_, index, site);
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE void operator()(const collection<Family, Tags> &column,
+                                                          Field &field) const {
+        lodge_extent_check_index(column.extent_, index, site);
         if constexpr (ToRow)
-            field = access_of<Family, Tags>::load(column.data() + index);
+            field = collection<Family, Tags>::access::load(column.data() + index);
         else
-            access_of<Family, Tags>::load(column.data() + index) = field;
+            collection<Family, Tags>::access::load(column.data() + index) = field;
     }
 
     template <class Family, unsigned Tags, class Field>
-    LODGE_HOST_DEVICE void operator()(const matrix_column<Family, Tags> &matrix,
-                                      Field &field) const {
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE void operator()(const matrix_column<Family, Tags> &matrix,
+                                                          Field &field) const {
         using Value = std::remove_all_extents_t<Field>;
         constexpr size_t columns = matrix_column<Family, Tags>::columns;
         // Unrolled, so that the row stays in registers.
-#ifdef __CUDA_ARCH__
-#pragma unroll
-#endif
+        LODGE_UNROLL
         for (size_t place = 0; place < sizeof(Field) / sizeof(Value); ++place)
             (*this)(matrix.plane(place / columns, place % columns), element(field, place));
     }
 
     // The value `place` values into an array of any rank.
-    template <class Field> LODGE_HOST_DEVICE static auto &element(Field &field, size_t place) {
+    template <class Field>
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE static auto &element(Field &field, size_t place) {
         if constexpr (std::is_array_v<Field>) {
             constexpr size_t inner = sizeof(field[0]) / sizeof(std::remove_all_extents_t<Field>);
             return element(field[place / inner], place % inner);
@@ -101,22 +106,24 @@ template <bool ToRow> struct field_mover {
 };
 
 template <class Fields, class Soa> struct rows_of {
-    using row = typename Fields::row;
-    using access = plain_access<space_of(sizeof *Soa::tags_)>;
+    using row = typename Fields::lodge_record_;
+    using access = plain_access<tags_space<sizeof *Soa::tags_>>;
 
     const Soa &soa;
 
-    LODGE_READER(const row get(size_t index, lodge_site site), row fields{};
-                 Fields::zip(soa, fields, field_mover<true>{index, site}); return fields;)
-    LODGE_READER(void set(size_t index, const row &fields, lodge_site site),
-                 Fields::zip(soa, fields, field_mover<false>{index, site});)
+    LODGE_READER(const row get(size_t index, reader_site<access> site), row fields{};
+                 Fields::lodge_zip_(soa, fields, field_mover<true>{index, site}); return fields;)
+    LODGE_READER(void set(size_t index, const row &fields, reader_site<access> site),
+                 Fields::lodge_zip_(soa, fields, field_mover<false>{index, site});)
 };
 
-template <class Fields, class Soa> LODGE_HOST_DEVICE rows_of<Fields, Soa> rows_in(const Soa &soa) {
+template <class Fields, class Soa>
+static LODGE_HOST_DEVICE inline rows_of<Fields, Soa> rows_in(const Soa &soa) {
     return {soa};
 }
 
 } // namespace detail
 } // namespace lodge
+}
 
 #endif

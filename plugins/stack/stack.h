@@ -10,21 +10,19 @@
 #ifndef LODGE_STACK_STACK_H
 #define LODGE_STACK_STACK_H
 
-#include "counter.h"
+#include "detail/counter.h"
 
 #include <lodge/fill/fill.h>
 
 /* Declares `Name`, a group whose member `items` is of the collection or structure of arrays
  * `Items`, which must have 32-bit ids. The size of `items` is the stack's capacity: set it as for
  * any group. A new stack is empty. */
-#define LODGE_STACK(Name, Items)                                                              \
-    static_assert(sizeof(((Items##_sealed *)0)->family_->id) == sizeof(uint32_t),             \
-                  #Name ": a stack needs 32-bit ids");                                        \
-    LODGE_GROUP_TYPES_(Name, LODGE_STACK_MEMBERS_, (Items)LODGE_PRIVATE_MEMBER_AS_, )         \
-    LODGE_DESCRIBE_GROUP_(Name, LODGE_KIND_GROUP,                                             \
-                          LODGE_DESCRIBE_NAMED_(Items, items)                                 \
-                              lodge_stack_describe_(scratch, offsetof(lodge_self_, counts_))) \
-    LODGE_WANTS_SEMICOLON_
+#define LODGE_STACK(Name, Items)                                                             \
+    static_assert(sizeof(((Items##_sealed *)0)->family_->id) == sizeof(uint32_t),            \
+                  #Name ": a stack needs 32-bit ids");                                       \
+    LODGE_DECLARE_GROUP(Name, LODGE_STACK_MEMBERS_, Items,                                   \
+                        LODGE_MEMBER_PART(Name, Items, items, "items", 0) LODGE_MEMBER_PART( \
+                            Name, lodge_stack_counts, counts_, "counts", LODGE_STACK_COUNTS_))
 
 /* Takes `count` contiguous items from a writable view or a host value, and gives their range. If
  * they do not fit, `first` is null and `count` is 0, and so for every later take until the stack is
@@ -32,22 +30,23 @@
  * waits for another. The items hold what they held before. */
 #define lodge_stack_take(stack, count)                                                \
     __extension__({                                                                   \
-        LODGE_LET_ lodge_taker_ = (stack);                                            \
+        const size_t lodge_count_ = (count);                                          \
+        const __typeof__(stack) lodge_taker_ = (stack);                               \
         static_assert(lodge_has_tag(lodge_taker_, LODGE_VALUE | LODGE_REFERENCE),     \
                       "only a writable stack can be taken from");                     \
-        LODGE_STACK_RANGE_(                                                           \
-            lodge_taker_,                                                             \
+        lodge_typed_range(                                                            \
+            lodge_taker_.items,                                                       \
             lodge_stack_take_(&LODGE_STACK_COUNT_(lodge_taker_, LODGE_STACK_DEMAND_), \
-                              lodge_size(lodge_taker_.items), count));                \
+                              lodge_size(lodge_taker_.items), lodge_count_));         \
     })
 
 /* The range of all the items granted so far, from any view or a host owner. No take may be under
  * way: call it in a later kernel, or after joining the threads. */
 #define lodge_stack_taken(stack)                                                       \
     __extension__({                                                                    \
-        LODGE_LET_ lodge_stack_ = (stack);                                             \
-        LODGE_STACK_RANGE_(                                                            \
-            lodge_stack_,                                                              \
+        const __typeof__(stack) lodge_stack_ = (stack);                                \
+        lodge_typed_range(                                                             \
+            lodge_stack_.items,                                                        \
             lodge_stack_taken_(LODGE_STACK_COUNT_(lodge_stack_, LODGE_STACK_DEMAND_),  \
                                LODGE_STACK_COUNT_(lodge_stack_, LODGE_STACK_GRANTED_), \
                                lodge_size(lodge_stack_.items)));                       \
@@ -72,23 +71,13 @@ typedef struct lodge_stack_usage {
 /* After an overflow, gives a value the capacity that it needed, and returns a status. Grants are
  * kept and refusals forgotten, so the refused takes can be tried again. It blocks as measuring
  * does, and invalidates views as `lodge_resize` does. Without an overflow it changes nothing. */
-#define lodge_stack_grow(stack) \
-    (LODGE_RESIZES_((stack).counts_), lodge_stack_grow_(lodge_untyped(stack)))
-
-#define LODGE_STACK_COUNT_(stack, which) \
-    lodge_at((stack).counts_, lodge_id(lodge_stack_counts, which))
-#define LODGE_STACK_RANGE_(stack, bounds)                             \
-    LODGE_RESULT_(LODGE_RANGE_OF_((stack).items), lodge_store_range_, \
-                  sizeof((stack).items.family_->range), bounds)
-
-/* A member list takes one argument, so the items' type rides in front of it: `(Items) X`. */
-#define LODGE_STACK_MEMBERS_(both) LODGE_STACK_LIST_(LODGE_STACK_SPLIT_ both)
-#define LODGE_STACK_SPLIT_(Items) Items,
-#define LODGE_STACK_LIST_(...) LODGE_STACK_LIST_NOW_(__VA_ARGS__)
-#define LODGE_STACK_LIST_NOW_(Items, X) X(Items, items) X(lodge_stack_counts, counts_)
+#define lodge_stack_grow(stack)                                                                 \
+    (LODGE_REQUIRE(lodge_has_tag((stack).counts_, LODGE_VALUE), "only a value can be resized"), \
+     lodge_stack_grow_(lodge_untyped(stack)))
 
 LODGE_BEGIN_C
 
+/* Programs that were compiled against release 1 call this. */
 LODGE_API lodge_field lodge_stack_describe_(lodge_arena *scratch, size_t offset);
 LODGE_API lodge_status lodge_stack_measure_(lodge_stack_usage *usage, lodge_member *stack);
 LODGE_API lodge_status lodge_stack_grow_(lodge_member *stack);

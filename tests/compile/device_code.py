@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from toolchain import NVCC, add_test, main, need, succeed
+from toolchain import NVCC, add_test, main, need, run, succeed
 
 HERE = Path(__file__).parent
 LOAD = re.compile(r"\bld\.(?!param)((?:\w+\.)*?)(?:v(\d)\.)?[a-z](\d+)\s")
@@ -49,7 +49,7 @@ class DeviceCode(unittest.TestCase):
             if expected == "plain":
                 self.assertEqual({space for space, _ in loads_in(ptx)}, {"global"}, name)
             else:
-                runs = [map(int, run.split("x")) for run in expected.split("_")]
+                runs = [map(int, each.split("x")) for each in expected.split("_")]
                 wanted = [("global.nc", width) for count, width in runs for _ in range(count)]
                 self.assertEqual(loads_in(ptx), wanted, name)
 
@@ -59,6 +59,17 @@ class DeviceCode(unittest.TestCase):
             self.assertLessEqual(len(view), len(raw))
         else:
             self.assertTrue(view == raw, "the machine code differs")
+
+    def refuses_host_view(self, read):
+        with tempfile.TemporaryDirectory() as folder:
+            command = NVCC.command("-cubin", f"-DREAD={read}", HERE / "unchecked_reads.cu")
+            process = run(*command, cwd=folder)
+        self.assertNotEqual(process.returncode, 0)
+        self.assertIn("lodge_host_memory_cannot_be_read_in_a_kernel", process.stdout)
+
+    def test_an_unchecked_template_serves_each_space_with_its_own_views(self):
+        with tempfile.TemporaryDirectory() as folder:
+            succeed(*NVCC.command("-c", HERE / "unchecked_reads.cu"), cwd=folder)
 
     def test_the_comparison_notices_a_checked_build(self):
         checked = machine_code("-DLODGE_CHECKED=1")
@@ -76,6 +87,8 @@ for kind in [*KINDS, "member", "span", "pointer", "group"]:
     add_test(DeviceCode, f"loads: {kind}", DeviceCode.loads_as_named, f"{kind}_")
 for twin in re.findall(r"KERNEL (\w+)_view", (HERE / "twins.cu").read_text()):
     add_test(DeviceCode, f"same as by hand: {twin}", DeviceCode.costs_nothing, twin)
+for way in re.findall(r"Read == (\d+)", (HERE / "unchecked_reads.cu").read_text()):
+    add_test(DeviceCode, f"host view in a kernel: {way}", DeviceCode.refuses_host_view, way)
 
 if __name__ == "__main__":
     main()

@@ -78,6 +78,17 @@ MEMBER(record, Pair, pair, 3x8)
 MEMBER(matrix, Matrix, matrix, 4x16)
 MEMBER(indexed_at_run_time, float, low[axis], 1x4)
 
+struct __attribute__((packed)) Packed {
+    short first;
+    double number;
+    char spare[6];
+};
+LODGE_KEYED_COLLECTION(Packeds, Packed, Narrow);
+
+KERNEL member_packed_makes_4x2(double *out, Packeds_device_const_reference view) {
+    *out = lodge_at_member(view, Narrow_id{threadIdx.x}, number);
+}
+
 KERNEL span_ends_makes_2x8(double *out, Doubles_device_const_reference view, Narrow_range range) {
     *out = view[range].front() + view[range].subspan(1).back();
 }

@@ -4,13 +4,26 @@ import re
 import unittest
 
 from toolchain import add_test, main
-from tree import CODE_SUFFIXES, CORE, FOLDERS, PLUGINS, ROOT, code_in, public_headers
+from tree import (
+    CODE_SUFFIXES,
+    CORE,
+    FOLDERS,
+    HEADER_SUFFIXES,
+    PLUGINS,
+    ROOT,
+    code_in,
+    public_headers,
+)
 
 CORE_MAY_INCLUDE = {"arena": set(), "ldg": set(), "collection": {"arena", "ldg"}}
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])(.*?)[>"]', re.MULTILINE)
 CUDA_CALL = re.compile(r"\b(?:cuda|cu)[A-Z]\w*(?=\s*\()|<<<")
-CUDA_BACKEND = ROOT / "arena/src/cuda"
+CUDA_BACKEND = ROOT / "arena/src/backends/gpu/cuda"
 PUBLIC = public_headers()
+ASKS_THE_COMPILER = re.compile(
+    r"\b(?:__(?:CUDA|NVCC|HIP|AMDGCN|GNUC|NVCOMPILER|INTEL)\w*|__clang__|_MSC_VER|warpSize)\b"
+)
+PRIVATE_NAME = re.compile(r"\b(?:(?:LODGE|lodge)_\w*_\b|LODGE_PRIVATE_\w+)")
 
 
 def sources_in(folder):
@@ -48,9 +61,18 @@ def is_allowed(name, source, bracket, included):
 
 
 def cuda_calls_in(source):
-    """A plugin launches its own kernels, inside lodge_cuda_launch: only its runtime knows them."""
+    """A plugin launches its own kernels, inside lodge_launch: only its runtime knows them."""
     calls = set(CUDA_CALL.findall(code_in(source)))
     return calls - {"cudaLaunchKernel"} if source.match("plugins/*/src/*.cu") else calls
+
+
+def headers_in(folder):
+    return [path for path in sources_in(folder) if path.suffix in HEADER_SUFFIXES]
+
+
+def private_names_in(*folders):
+    headers = [path for folder in folders for path in headers_in(folder) if is_installed(path)]
+    return {name for header in headers for name in PRIVATE_NAME.findall(code_in(header))}
 
 
 class Layers(unittest.TestCase):
@@ -68,6 +90,17 @@ class Layers(unittest.TestCase):
         callers = [source for source in sources if cuda_calls_in(source)]
         self.assertTrue(callers)
         self.assertEqual([str(path) for path in callers if path.parent != CUDA_BACKEND], [])
+
+    def test_one_header_asks_which_compiler_this_is(self):
+        headers = [header for folder in FOLDERS.values() for header in headers_in(folder)]
+        askers = [header for header in headers if ASKS_THE_COMPILER.search(code_in(header))]
+        self.assertEqual(askers, [ROOT / "ldg/platform.h"])
+
+    def test_soa_and_stack_use_nothing_private_to_the_core(self):
+        of_the_core = private_names_in(*CORE.values())
+        self.assertIn("LODGE_REQUIRE_", of_the_core)
+        for plugin in "soa", "stack":
+            self.assertEqual(private_names_in(PLUGINS[plugin]) & of_the_core, set(), plugin)
 
     def test_the_rules_refuse_what_they_should(self):
         for source, bracket, included in [

@@ -1,5 +1,5 @@
-/* The functions that the declaration macros call to build a tree of fields. */
-#include "schema_internal.h"
+/* The functions that describers call to build a tree of fields. */
+#include <lodge/collection/schema.h>
 
 #include <string.h>
 
@@ -79,15 +79,4 @@ lodge_field lodge_describe_element(lodge_arena *scratch, lodge_describer declare
     /* C++ calls a 128-bit integer a number and C does not; both must give one description. */
     return lodge_describe_type(scratch, size > 8 ? LODGE_KIND_OPAQUE : kind, spelling, size, NULL,
                                0);
-}
-
-lodge_status lodge_schema_declare(lodge_schema **schema, lodge_describer declaration) {
-    *schema = NULL;
-    lodge_arena scratch = lodge_arena_create(NULL);
-    const lodge_field root = declaration(&scratch);
-    const lodge_status status = scratch.status.code == LODGE_OK
-                                    ? lodge_schema_create(schema, &root)
-                                    : lodge_blame(name_of_root(&root), scratch.status);
-    lodge_arena_destroy(&scratch);
-    return status;
 }

@@ -1,29 +1,25 @@
-/* Turns a valid tree into a schema: a private copy, a flat list of entries, and for each stored id
- * the collections it points into. */
+/* Turns a valid tree into a schema: a private copy, and a flat list of entries. */
 #include "schema_internal.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <sys/mman.h>
 
-/* A failure leaves an empty string, and is found afterwards in the arena's status. */
-static const char *join_text(lodge_schema *schema, const char *prefix, const char *text) {
-    const size_t start = prefix ? strlen(prefix) + 1 : 0, bytes = strlen(text) + 1;
-    char *joined =
-        start + bytes > 1 ? lodge_arena_allocate(&schema->arena, start + bytes, 1) : NULL;
-    if (!joined)
-        return "";
-    if (prefix)
-        *stpcpy(joined, prefix) = '.';
-    memcpy(joined + start, text, bytes);
-    return joined;
+/* A copy of `text` in the schema, after `prefix` and a dot unless that is null. */
+static const char *keep_text(lodge_schema *schema, const char *prefix, const char *text) {
+    char *const start = schema->free_text, *end = start;
+    if (prefix) {
+        end = stpcpy(end, prefix);
+        *end++ = '.';
+    }
+    schema->free_text = stpcpy(end, text ? text : "") + 1;
+    return start;
 }
 
 static void copy_field(lodge_schema *schema, lodge_field *copy, const lodge_field *field) {
     lodge_field *inner = schema->fields + schema->field_count;
     schema->field_count += field->field_count;
     *copy = *field;
-    copy->name = join_text(schema, NULL, field->name ? field->name : "");
-    copy->label = join_text(schema, NULL, field->label ? field->label : "");
+    copy->name = keep_text(schema, NULL, field->name);
+    copy->label = keep_text(schema, NULL, field->label);
     copy->fields = inner;
     for (size_t index = 0; index < field->field_count; ++index)
         copy_field(schema, &inner[index], &field->fields[index]);
@@ -48,10 +44,7 @@ static void describe_items(lodge_schema *schema, lodge_entry *entry) {
 /* The slot of `by_path` that holds `path`, or else would. The schema's address seeds the hash, so
  * that a file cannot choose names that collide. */
 static const lodge_entry **slot_of(const lodge_schema *schema, const char *path) {
-    uint64_t hash = (uintptr_t)schema;
-    for (const char *next = path; *next; ++next)
-        hash = (hash ^ hash >> 32 ^ (unsigned char)*next) * 0x9E3779B97F4A7C15U;
-    size_t slot = (hash >> 32) * schema->slot_count >> 32;
+    size_t slot = (hash_text((uintptr_t)schema, path) >> 32) * schema->slot_count >> 32;
     while (schema->by_path[slot] && strcmp(schema->by_path[slot]->path, path) != 0)
         slot = (slot + 1) % schema->slot_count;
     return &schema->by_path[slot];
@@ -59,7 +52,7 @@ static const lodge_entry **slot_of(const lodge_schema *schema, const char *path)
 
 static lodge_status index_path(lodge_schema *schema, const lodge_entry *entry) {
     const lodge_entry **slot = slot_of(schema, entry->path);
-    if (*slot && schema->arena.status.code == LODGE_OK)
+    if (*slot)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: two members have this name", entry->path);
     *slot = entry;
     return lodge_ok();
@@ -77,113 +70,78 @@ static lodge_status add_entry(lodge_schema *schema, const lodge_field *field, co
         entry->view_offset = parent->view_offset + field->offset;
         entry->is_column = parent->field->kind == LODGE_KIND_COLUMNS;
     }
-    if (parent || !is_group_kind(field->kind))
+    if (parent || !lodge_kind_is_group(field->kind))
         LODGE_TRY(index_path(schema, entry));
 
-    if (!is_group_kind(field->kind))
+    if (!lodge_kind_is_group(field->kind))
         describe_items(schema, entry);
-    for (size_t index = 0; is_group_kind(field->kind) && index < field->field_count; ++index) {
+    for (size_t index = 0; lodge_kind_is_group(field->kind) && index < field->field_count;
+         ++index) {
         const lodge_field *inner = &field->fields[index];
-        LODGE_TRY(
-            add_entry(schema, inner, join_text(schema, parent ? path : NULL, inner->name), entry));
+        const char *inner_path = parent ? keep_text(schema, path, inner->name) : inner->name;
+        LODGE_TRY(add_entry(schema, inner, inner_path, entry));
     }
     entry->end = schema->entry_count;
     return lodge_ok();
 }
 
-static int compare_to_key(const lodge_entry *entry, const char *key, const lodge_entry *place) {
-    const int order = strcmp(entry->field->label, key);
-    return order ? order : (entry > place) - (entry < place);
+/* A schema that is kept has pages of its own. They come ready in one call, where fresh heap would
+ * fault once for each, and a program that counts its heap does not see them left over. */
+static void *allocate_zeroed(size_t bytes, bool is_kept) {
+    if (!is_kept)
+        return calloc(1, bytes);
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
 }
 
-static int compare_keys(const void *left, const void *right) {
-    const lodge_entry *other = *(const lodge_entry *const *)right;
-    return compare_to_key(*(const lodge_entry *const *)left, other->field->label, other);
+/* The arrays follow one another in falling order of alignment. */
+static lodge_schema *allocate_schema(schema_tally tally, bool is_kept) {
+    const size_t slot_count = 3 * tally.entries;
+    const size_t bytes = sizeof(lodge_schema) +
+                         tally.fields * (sizeof(lodge_field) + sizeof(field_plan)) +
+                         tally.entries * sizeof(lodge_entry) +
+                         (slot_count + tally.entries) * sizeof(void *) + tally.text_bytes;
+    lodge_schema *schema = allocate_zeroed(bytes, is_kept);
+    if (!schema)
+        return NULL;
+    atomic_init(&schema->references, 1);
+    schema->mapped_bytes = is_kept ? bytes : 0;
+    schema->slot_count = slot_count;
+    schema->fields = (void *)(schema + 1);
+    schema->entries = (void *)(schema->fields + tally.fields);
+    schema->by_path = (void *)(schema->entries + tally.entries);
+    schema->by_key = schema->by_path + slot_count;
+    schema->plans = (void *)(schema->by_key + tally.entries);
+    schema->free_text = (char *)(schema->plans + tally.fields);
+    return schema;
 }
 
-/* The first position in `by_key` that has `key` and an entry numbered `number` or later. */
-static size_t position_of(const lodge_schema *schema, const char *key, size_t number) {
-    size_t low = 0, high = schema->collection_count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (compare_to_key(schema->by_key[middle], key, schema->entries + number) < 0)
-            low = middle + 1;
-        else
-            high = middle;
+lodge_status schema_make(lodge_schema **schema, const lodge_field *root, bool is_kept) {
+    *schema = NULL;
+    schema_tally tally;
+    LODGE_TRY(schema_validate(&tally, root));
+    lodge_schema *fresh = allocate_schema(tally, is_kept);
+    if (!fresh)
+        return lodge_out_of_host_memory(name_of_root(root));
+
+    fresh->field_count = 1;
+    copy_field(fresh, fresh->fields, root);
+    const char *path = root->name    ? fresh->fields->name
+                       : root->label ? fresh->fields->label
+                                     : name_of_root(root);
+    const lodge_status status = add_entry(fresh, fresh->fields, path, NULL);
+    if (status.code != LODGE_OK) {
+        lodge_schema_release(fresh);
+        return status;
     }
-    return low;
-}
-
-/* An id points into the nearest enclosing group that has a collection with its key, so a group
- * that is nested twice refers to its own collections each time. */
-static void find_targets(const lodge_schema *schema, field_plan *plan, const char *key,
-                         const lodge_entry *holder) {
-    for (size_t scope = holder->parent;; scope = schema->entries[scope].parent) {
-        plan->first_target = position_of(schema, key, scope);
-        plan->end_target = position_of(schema, key, schema->entries[scope].end);
-        if (plan->first_target < plan->end_target || scope == 0)
-            break;
-    }
-    plan->needs_check = plan->first_target < plan->end_target;
-}
-
-static const field_plan *make_plan(lodge_schema *schema, const lodge_field *field,
-                                   const lodge_entry *holder) {
-    field_plan *plan = &schema->plans[field - schema->fields];
-    *plan = (field_plan){.needs_check = field->kind == LODGE_KIND_BOOL};
-    if ((field->kind == LODGE_KIND_ID || field->kind == LODGE_KIND_RANGE) && field->label[0])
-        find_targets(schema, plan, field->label, holder);
-
-    size_t covered = 0;
-    for (size_t index = 0; index < field->field_count; ++index) {
-        const lodge_field *inner = &field->fields[index];
-        const field_plan *inner_plan = make_plan(schema, inner, holder);
-        plan->needs_check |= inner_plan->needs_check;
-        plan->has_padding |= inner_plan->has_padding;
-        covered += inner->size * values_in(inner);
-    }
-    plan->has_padding |= field->field_count > 0 && covered < field->size;
-    return plan;
-}
-
-static lodge_status fill_schema(lodge_schema *schema, const lodge_field *root) {
-    size_t field_count, entry_count;
-    LODGE_TRY(validate_tree(root, &field_count, &entry_count));
-    lodge_arena *arena = &schema->arena;
-    schema->fields = lodge_arena_new(arena, lodge_field, field_count);
-    schema->plans = lodge_arena_new(arena, field_plan, field_count);
-    schema->entries = lodge_arena_new(arena, lodge_entry, entry_count);
-    schema->slot_count = 3 * entry_count;
-    schema->by_path = lodge_arena_new(arena, const lodge_entry *, schema->slot_count);
-    schema->by_key = lodge_arena_new(arena, const lodge_entry *, entry_count);
-    LODGE_TRY(lodge_blame(name_of_root(root), arena->status));
-
-    memset(schema->by_path, 0, schema->slot_count * sizeof(void *));
-    schema->field_count = 1;
-    copy_field(schema, schema->fields, root);
-    LODGE_TRY(add_entry(schema, schema->fields, join_text(schema, NULL, name_of_root(root)), NULL));
-    LODGE_TRY(lodge_blame(name_of_root(root), arena->status));
-
-    sort(schema->by_key, schema->collection_count, sizeof(void *), compare_keys);
-    for (const lodge_entry *entry = schema->entries; entry < schema->entries + entry_count; ++entry)
-        if (entry->element)
-            make_plan(schema, entry->element, entry);
+    schema_make_plans(fresh);
+    *schema = fresh;
     return lodge_ok();
 }
 
 lodge_status lodge_schema_create(lodge_schema **schema, const lodge_field *root) {
-    *schema = NULL;
-    lodge_schema *fresh = malloc(sizeof *fresh);
-    if (!fresh)
-        return lodge_out_of_host_memory(name_of_root(root));
-    *fresh = (lodge_schema){
-        .references = 1, .arena = lodge_arena_create(&(lodge_arena_options){.chunk_bytes = 4096})};
-    const lodge_status status = fill_schema(fresh, root);
-    if (status.code == LODGE_OK)
-        *schema = fresh;
-    else
-        lodge_schema_release(fresh);
-    return status;
+    return schema_make(schema, root, false);
 }
 
 lodge_schema *lodge_schema_retain(lodge_schema *schema) {
@@ -194,8 +152,10 @@ lodge_schema *lodge_schema_retain(lodge_schema *schema) {
 void lodge_schema_release(lodge_schema *schema) {
     if (!schema || atomic_fetch_sub(&schema->references, 1) > 1)
         return;
-    lodge_arena_destroy(&schema->arena);
-    free(schema);
+    if (schema->mapped_bytes)
+        munmap(schema, schema->mapped_bytes);
+    else
+        free(schema);
 }
 
 size_t lodge_schema_count(const lodge_schema *schema) { return schema->entry_count; }

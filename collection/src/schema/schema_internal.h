@@ -6,32 +6,32 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* What is worked out once for each field, so that sealing does not search. */
 typedef struct field_plan {
     bool needs_check, has_padding; /* it, or a field inside it */
-    /* For an id or a range: the collections it can index, as positions in `by_key`. */
-    size_t first_target, end_target;
+    /* For an id or a range: the collections it can index, as positions in `by_key`. Those before
+     * `end_own_target` are their group's own, and win over the ones nested deeper. */
+    uint32_t first_target, end_own_target, end_target;
 } field_plan;
 
+/* One allocation: this, and then all that it points to. */
 struct lodge_schema {
     atomic_size_t references;
-    lodge_arena arena; /* holds everything below */
+    size_t mapped_bytes; /* 0 if it is on the heap */
     lodge_field *fields;
     field_plan *plans; /* one for each of `fields` */
     lodge_entry *entries;
     const lodge_entry **by_path; /* a hash table of all entries but the root group */
-    const lodge_entry **by_key;  /* collections, by key and then by number */
+    const lodge_entry **by_key;  /* the collections; if any id is stored, in the order of plans.c */
+    char *free_text;             /* where the next name goes, while the schema is being made */
     size_t field_count, entry_count, slot_count, collection_count;
     size_t scalar_bytes;
 };
 
 static inline const field_plan *plan_of(const lodge_schema *schema, const lodge_field *field) {
     return &schema->plans[field - schema->fields];
-}
-
-static inline bool is_group_kind(lodge_kind kind) {
-    return kind == LODGE_KIND_GROUP || kind == LODGE_KIND_COLUMNS;
 }
 
 static inline size_t values_in(const lodge_field *field) { return field->rows * field->columns; }
@@ -51,7 +51,29 @@ static inline void sort(void *items, size_t count, size_t item_size,
         qsort(items, count, item_size, compare);
 }
 
-/* Checks a tree that may come from a file, and counts its fields and entries. */
-lodge_status validate_tree(const lodge_field *root, size_t *field_count, size_t *entry_count);
+/* 2^64 over the golden ratio. A product's high bits depend on all the bits of the other factor. */
+#define HASH_MULTIPLIER 0x9E3779B97F4A7C15U
+
+/* The high half is the good one. */
+static inline uint64_t hash_text(uint64_t seed, const char *text) {
+    for (; *text; ++text)
+        seed = (seed ^ seed >> 32 ^ (unsigned char)*text) * HASH_MULTIPLIER;
+    return seed;
+}
+
+/* How much a schema must hold. */
+typedef struct schema_tally {
+    size_t fields, entries;
+    size_t text_bytes; /* of names, labels and paths */
+} schema_tally;
+
+/* Checks a tree that may come from a file, and measures it. */
+lodge_status schema_validate(schema_tally *tally, const lodge_field *root);
+
+/* Works out the plans of a schema whose fields and entries are complete. */
+void schema_make_plans(lodge_schema *schema);
+
+/* `lodge_schema_create`, for a schema that may be kept for the life of the program. */
+lodge_status schema_make(lodge_schema **schema, const lodge_field *root, bool is_kept);
 
 #endif

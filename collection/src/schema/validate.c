@@ -2,12 +2,6 @@
  * may come from a file, so every size and count is bounded here. */
 #include "schema_internal.h"
 
-#include <string.h>
-
-struct tally {
-    size_t fields, entries;
-};
-
 static lodge_status broken(const char *name, const char *rule) {
     return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: %s", name, rule);
 }
@@ -16,13 +10,14 @@ static lodge_status past_limit(const char *name, const char *what, int limit) {
     return lodge_fail(LODGE_ERROR_LIMIT, "%.64s: %s past the limit of %d", name, what, limit);
 }
 
-static bool is_too_long(const char *text) {
-    return text && strnlen(text, LODGE_MAX_NAME + 1) > LODGE_MAX_NAME;
-}
+/* Stops counting just past the limit. */
+static size_t length_of(const char *text) { return text ? strnlen(text, LODGE_MAX_NAME + 1) : 0; }
 
-static lodge_status admit(struct tally *tally, const lodge_field *field, const char *name,
+static lodge_status admit(schema_tally *tally, const lodge_field *field, const char *name,
                           size_t depth) {
-    if (is_too_long(field->name) || is_too_long(field->label))
+    const size_t name_length = length_of(field->name), label_length = length_of(field->label);
+    tally->text_bytes += name_length + 1 + label_length + 1;
+    if (name_length > LODGE_MAX_NAME || label_length > LODGE_MAX_NAME)
         return past_limit(name, "a name's length is", LODGE_MAX_NAME);
     if (depth > LODGE_MAX_DEPTH)
         return past_limit(name, "nesting is", LODGE_MAX_DEPTH);
@@ -63,7 +58,7 @@ static bool has_allowed_size(const lodge_field *field) {
 
 static bool is_named(const lodge_field *field) { return field->name && field->name[0]; }
 
-static lodge_status validate_element(struct tally *tally, const lodge_field *field,
+static lodge_status validate_element(schema_tally *tally, const lodge_field *field,
                                      const char *name, size_t depth) {
     LODGE_TRY(admit(tally, field, name, depth));
     if ((unsigned)field->kind > LODGE_KIND_RECORD)
@@ -93,7 +88,7 @@ static lodge_status validate_element(struct tally *tally, const lodge_field *fie
     return lodge_ok();
 }
 
-static lodge_status validate_collection(struct tally *tally, const lodge_field *field,
+static lodge_status validate_collection(schema_tally *tally, const lodge_field *field,
                                         const char *name, size_t depth, bool is_column) {
     if (field->field_count != 1 || !has_allowed_size(field))
         return broken(name, "a collection has one element type, and ids of 4 or 8 bytes");
@@ -108,13 +103,16 @@ static lodge_status validate_collection(struct tally *tally, const lodge_field *
     return lodge_ok();
 }
 
-static lodge_status validate_member(struct tally *tally, const lodge_field *field, const char *name,
-                                    size_t depth, bool is_column) {
+/* `prefix_length` is of the member's path, up to its own name. */
+static lodge_status validate_member(schema_tally *tally, const lodge_field *field, const char *name,
+                                    size_t prefix_length, size_t depth, bool is_column) {
+    const size_t path_length = prefix_length + length_of(name);
+    tally->text_bytes += prefix_length ? path_length + 1 : 0;
     if (++tally->entries > LODGE_MAX_MEMBERS + 1)
         return past_limit(name, "the number of members is", LODGE_MAX_MEMBERS);
     if (is_column && field->kind != LODGE_KIND_COLLECTION)
         return broken(name, "a column must be a collection");
-    if (field->kind != LODGE_KIND_COLLECTION && !is_group_kind(field->kind))
+    if (field->kind != LODGE_KIND_COLLECTION && !lodge_kind_is_group(field->kind))
         return validate_element(tally, field, name, depth);
 
     LODGE_TRY(admit(tally, field, name, depth));
@@ -124,18 +122,15 @@ static lodge_status validate_member(struct tally *tally, const lodge_field *fiel
         const lodge_field *inner = &field->fields[index];
         if (!is_named(inner) || strchr(inner->name, '.'))
             return broken(name, "a member's name is empty or has a dot");
-        LODGE_TRY(validate_member(tally, inner, inner->name, depth + 1,
+        LODGE_TRY(validate_member(tally, inner, inner->name, depth ? path_length + 1 : 0, depth + 1,
                                   field->kind == LODGE_KIND_COLUMNS));
     }
     return lodge_ok();
 }
 
-lodge_status validate_tree(const lodge_field *root, size_t *field_count, size_t *entry_count) {
-    if (root->kind != LODGE_KIND_COLLECTION && !is_group_kind(root->kind))
+lodge_status schema_validate(schema_tally *tally, const lodge_field *root) {
+    if (root->kind != LODGE_KIND_COLLECTION && !lodge_kind_is_group(root->kind))
         return broken(name_of_root(root), "the root must be a group or a collection");
-    struct tally tally = {0};
-    LODGE_TRY(validate_member(&tally, root, name_of_root(root), 0, false));
-    *field_count = tally.fields;
-    *entry_count = tally.entries;
-    return lodge_ok();
+    *tally = (schema_tally){0};
+    return validate_member(tally, root, name_of_root(root), 0, 0, false);
 }

@@ -4,8 +4,8 @@
 static const lodge_bounds all_counts = {0, LODGE_STACK_COUNTS_};
 
 lodge_field lodge_stack_describe_(lodge_arena *scratch, size_t offset) {
-    lodge_field counts =
-        lodge_describe_field(lodge_stack_counts_describe_(scratch), "counts", offset, 1, 1);
+    lodge_field counts = lodge_describe_field(lodge_declaration(lodge_stack_counts)(scratch),
+                                              "counts", offset, 1, 1);
     counts.fixed_size = LODGE_STACK_COUNTS_;
     return counts;
 }

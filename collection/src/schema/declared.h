@@ -1,0 +1,10 @@
+/* The schemas that the library keeps, one for each declaration that a program has used. */
+#ifndef LODGE_COLLECTION_SCHEMA_DECLARED_H
+#define LODGE_COLLECTION_SCHEMA_DECLARED_H
+
+#include <lodge/collection/describe.h>
+
+/* Notes that `describer` always gives the same tree, for as long as `unit` is loaded. */
+void declared_enlist(lodge_declared_ *declared, lodge_describer describer, lodge_unit_ *unit);
+
+#endif

@@ -1,0 +1,111 @@
+/* Works out, once for each field, whether sealing must look at it, and which collections a stored
+ * id or range points into. */
+#include "schema_internal.h"
+
+/* The number of the group that counts a collection as its own. A structure of arrays stands in its
+ * group as one collection would, so that is the one around it. */
+static size_t home_of(const lodge_schema *schema, const lodge_entry *collection) {
+    return collection->is_column ? schema->entries[collection->parent].parent : collection->parent;
+}
+
+/* A place in the order of `by_key`. Groups are numbered depth first, so of one key's collections,
+ * those anywhere under a group lie together, and its own come first. */
+struct place {
+    const char *key;
+    size_t home, number;
+};
+
+static struct place place_of(const lodge_schema *schema, const lodge_entry *collection) {
+    return (struct place){collection->field->label, home_of(schema, collection),
+                          (size_t)(collection - schema->entries)};
+}
+
+static int compare_places(struct place left, struct place right) {
+    const int order = strcmp(left.key, right.key);
+    if (order != 0)
+        return order;
+    if (left.home != right.home)
+        return left.home < right.home ? -1 : 1;
+    return (left.number > right.number) - (left.number < right.number);
+}
+
+static int compare_collections(const void *left, const void *right, void *schema) {
+    return compare_places(place_of(schema, *(const lodge_entry *const *)left),
+                          place_of(schema, *(const lodge_entry *const *)right));
+}
+
+/* The first position in `by_key` that is not before `place`. */
+static uint32_t position_of(const lodge_schema *schema, struct place place) {
+    size_t low = 0, high = schema->collection_count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (compare_places(place_of(schema, schema->by_key[middle]), place) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (uint32_t)low;
+}
+
+/* An id in a column may index the columns beside it, which come before any other collection. */
+static void find_sibling_columns(const lodge_schema *schema, field_plan *plan, const char *key,
+                                 const lodge_entry *holder) {
+    const size_t home = home_of(schema, holder), end = schema->entries[holder->parent].end;
+    plan->first_target = position_of(schema, (struct place){key, home, holder->parent});
+    plan->end_own_target = plan->end_target = position_of(schema, (struct place){key, home, end});
+}
+
+/* An id points into the nearest enclosing group that has a collection with its key, so a group
+ * that is nested twice refers to its own collections each time. */
+static void find_targets(const lodge_schema *schema, field_plan *plan, const char *key,
+                         const lodge_entry *holder) {
+    if (holder->is_column)
+        find_sibling_columns(schema, plan, key, holder);
+    for (size_t scope = home_of(schema, holder); plan->first_target == plan->end_target;
+         scope = schema->entries[scope].parent) {
+        plan->first_target = position_of(schema, (struct place){key, scope, 0});
+        plan->end_own_target = position_of(schema, (struct place){key, scope + 1, 0});
+        plan->end_target = position_of(schema, (struct place){key, schema->entries[scope].end, 0});
+        if (scope == 0)
+            break;
+    }
+    plan->needs_check = plan->first_target < plan->end_target;
+}
+
+static bool has_key(const lodge_field *field) {
+    return (field->kind == LODGE_KIND_ID || field->kind == LODGE_KIND_RANGE) && field->label[0];
+}
+
+static const field_plan *make_plan(lodge_schema *schema, const lodge_field *field,
+                                   const lodge_entry *holder) {
+    field_plan *plan = &schema->plans[field - schema->fields];
+    *plan = (field_plan){.needs_check = field->kind == LODGE_KIND_BOOL};
+    if (has_key(field))
+        find_targets(schema, plan, field->label, holder);
+
+    size_t covered = 0;
+    for (size_t index = 0; index < field->field_count; ++index) {
+        const lodge_field *inner = &field->fields[index];
+        const field_plan *inner_plan = make_plan(schema, inner, holder);
+        plan->needs_check |= inner_plan->needs_check;
+        plan->has_padding |= inner_plan->has_padding;
+        covered += inner->size * values_in(inner);
+    }
+    plan->has_padding |= field->field_count > 0 && covered < field->size;
+    return plan;
+}
+
+void schema_make_plans(lodge_schema *schema) {
+    /* Only a stored id needs the order, and tables of plain numbers are common. */
+    size_t number = 0;
+    while (number < schema->field_count && !has_key(&schema->fields[number]))
+        ++number;
+    if (number < schema->field_count)
+        qsort_r(schema->by_key, schema->collection_count, sizeof(void *), compare_collections,
+                schema);
+
+    const lodge_entry *const end = schema->entries + schema->entry_count;
+    for (const lodge_entry *entry = schema->entries; entry < end; ++entry)
+        if (entry->element)
+            make_plan(schema, entry->element, entry);
+}

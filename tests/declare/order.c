@@ -1,0 +1,2 @@
+#define SUITE order_in_c
+#include "order.h"

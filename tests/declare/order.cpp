@@ -1,0 +1,2 @@
+#define SUITE order_in_cpp
+#include "order.h"
