@@ -40,7 +40,25 @@ typedef enum lodge_code {
 static_assert(sizeof(lodge_code) == sizeof(int),
               "Lodge's libraries have enums as wide as an int: compile without -fshort-enums");
 
-typedef struct lodge_status {
+/* Define this as 1, and the compiler warns wherever a status is dropped. A cast to `void` drops one
+ * on purpose. In C it needs Clang, or GCC 11. */
+#ifndef LODGE_WARN_DROPPED_STATUS
+#define LODGE_WARN_DROPPED_STATUS 0
+#endif
+
+/* The mark is on the type, so it covers the program's own functions too. GCC takes it there only in
+ * C23's spelling, which `__extension__` lets into C11. */
+#if !LODGE_WARN_DROPPED_STATUS
+#define LODGE_MUST_BE_USED_
+#elif defined(__cplusplus)
+#define LODGE_MUST_BE_USED_ [[__nodiscard__]]
+#elif __has_c_attribute(__nodiscard__)
+#define LODGE_MUST_BE_USED_ [[__nodiscard__]]
+#else
+#define LODGE_MUST_BE_USED_ __attribute__((__warn_unused_result__))
+#endif
+
+__extension__ typedef struct LODGE_MUST_BE_USED_ lodge_status {
     lodge_code code;
     char message[508]; /* one line of printable text; empty on success */
 } lodge_status;
@@ -88,6 +106,23 @@ static inline void lodge_keep_first_failure(lodge_status *first, lodge_status ne
         if (lodge_tried_.code != LODGE_OK)               \
             return lodge_tried_;                         \
     } while (0)
+
+/* The same for a function that must clean up. It sets the lodge_status variable `status` to the
+ * call's result, and goes to `label` if that is a failure. */
+#define LODGE_TRY_OR_GOTO(status, label, ...)            \
+    do {                                                 \
+        if (((status) = (__VA_ARGS__)).code != LODGE_OK) \
+            goto label;                                  \
+    } while (0)
+
+/* Encloses the body of a macro that gives a status. GCC warns of a dropped one only where a call is
+ * outermost, so under LODGE_WARN_DROPPED_STATUS this puts one there. */
+#if LODGE_WARN_DROPPED_STATUS
+static inline lodge_status lodge_same_status_(lodge_status status) { return status; }
+#define LODGE_GIVES_STATUS(...) lodge_same_status_((__VA_ARGS__))
+#else
+#define LODGE_GIVES_STATUS(...) (__VA_ARGS__)
+#endif
 
 /* The library's version, as a static string such as "1.0.0". */
 LODGE_API const char *lodge_version(void);
