@@ -16,19 +16,23 @@ static void report(const void *arguments, size_t thread) {
 }
 
 static lodge_status hello(lodge_stream stream) {
-    Tables_host_value building;
-    Tables_sealed tables;
-    Tables_mirror mirror;
-    LODGE_TRY(lodge_create(Tables, &building, NULL));
+    Tables_host_value building = {0}; /* a zeroed owner is safe to free */
+    Tables_sealed tables = {0};
+    Tables_mirror mirror = {0};
+    lodge_status status;
+    LODGE_TRY_OR_GOTO(status, done, lodge_create(Tables, &building, NULL));
     const double fractions[] = {0.75, 0.25};
     lodge_push(building.materials, (Material){8, lodge_append(building.reals, fractions, 2)});
-    LODGE_TRY(lodge_seal(&tables, &building));
-    LODGE_TRY(lodge_mirror(&mirror, tables, stream));
+    LODGE_TRY_OR_GOTO(status, done, lodge_seal(&tables, &building));
+    LODGE_TRY_OR_GOTO(status, done, lodge_mirror(&mirror, tables, stream));
     const Tables_device_const_reference view = lodge_view(mirror);
-    LODGE_TRY(lodge_simulated_launch(stream, report, 1, &view, sizeof view));
-    lodge_free(&mirror);
-    lodge_free(&tables);
-    return lodge_stream_wait(stream);
+    LODGE_TRY_OR_GOTO(status, done, lodge_simulated_launch(stream, report, 1, &view, sizeof view));
+    status = lodge_stream_wait(stream);
+done:
+    (void)lodge_free(&mirror);
+    (void)lodge_free(&tables);
+    (void)lodge_free(&building);
+    return status;
 }
 
 int main(void) {

@@ -14,20 +14,24 @@ __global__ void report(Tables_device_const_reference tables, Materials_id id) {
 }
 
 lodge_status hello(lodge_stream stream) {
-    Tables_host_value building;
-    LODGE_TRY(lodge_create(Tables, &building, NULL));
+    Tables_host_value building{}; // a zeroed owner is safe to free
+    Tables_sealed tables{};
+    Tables_mirror mirror{};
     const double fractions[] = {0.75, 0.25};
-    const Material steel = {8, lodge_append(building.reals, fractions, 2)};
-    const Materials_id id = lodge_push(building.materials, steel);
+    Materials_id steel;
+    lodge_status status;
 
-    Tables_sealed tables;
-    Tables_mirror mirror;
-    LODGE_TRY(lodge_seal(&tables, &building));        // checks every id and range
-    LODGE_TRY(lodge_mirror(&mirror, tables, stream)); // one allocation, one copy
-    report<<<1, 1>>>(lodge_view(mirror), id);
-    lodge_free(&mirror); // after the kernel, in the stream's order
-    lodge_free(&tables);
-    return lodge_stream_wait(stream);
+    LODGE_TRY_OR_GOTO(status, done, lodge_create(Tables, &building, NULL));
+    steel = lodge_push(building.materials, Material{8, lodge_append(building.reals, fractions, 2)});
+    LODGE_TRY_OR_GOTO(status, done, lodge_seal(&tables, &building)); // checks every id and range
+    LODGE_TRY_OR_GOTO(status, done, lodge_mirror(&mirror, tables, stream)); // in one copy
+    report<<<1, 1>>>(lodge_view(mirror), steel);
+    status = lodge_stream_wait(stream);
+done:
+    (void)lodge_free(&mirror);
+    (void)lodge_free(&tables);
+    (void)lodge_free(&building);
+    return status;
 }
 
 int main() {
