@@ -33,17 +33,22 @@ static gpu_block *unlink_block(gpu_cache *cache, gpu_block **link) {
     return block;
 }
 
-static bool is_ready(const gpu_block *block, uint64_t stream_id) {
-    return !block->released || (stream_id != 0 && stream_id == block->stream_id) ||
+/* Device memory needs no wait on the stream that last used it. The host writes pinned memory at
+ * once, so that always does. */
+static bool is_ready(const gpu_block *block, void *stream) {
+    uint64_t stream_id;
+    return !block->released ||
+           (block->source != GPU_PINNED && !vendor_stream_id(&stream_id, stream) &&
+            stream_id == block->stream_id) ||
            !vendor_query_event(block->released->handle);
 }
 
-static gpu_block *take_fitting(gpu_cache *cache, size_t bytes, uint64_t stream_id) {
+static gpu_block *take_fitting(gpu_cache *cache, size_t bytes, void *stream) {
     const size_t most_bytes = bytes + bytes / WASTE_FRACTION;
     for (unsigned size_class = class_of(bytes); size_class <= class_of(most_bytes); ++size_class)
         for (gpu_block **link = &cache->blocks[size_class]; *link; link = &(*link)->next)
             if ((*link)->memory.bytes >= bytes && (*link)->memory.bytes <= most_bytes &&
-                is_ready(*link, stream_id))
+                is_ready(*link, stream))
                 return unlink_block(cache, link);
     return NULL;
 }
@@ -104,16 +109,13 @@ vendor_error gpu_cache_take(gpu_block **block, gpu_device *device, const gpu_vis
                             gpu_source source, size_t bytes, void *stream) {
     gpu_cache *cache = cache_for(device, source);
     bytes = rounded_size(source, bytes);
-    uint64_t stream_id = 0;
-    if (source != GPU_PINNED)
-        (void)vendor_stream_id(&stream_id, stream);
 
     pthread_mutex_lock(&device->lock);
     gpu_block *found = NULL, *excess = NULL;
     if (cache->epoch != visit->epoch) {
         excess = take_all_below(cache, SIZE_MAX);
         *cache = (gpu_cache){.epoch = visit->epoch};
-    } else if ((found = take_fitting(cache, bytes, stream_id))) {
+    } else if ((found = take_fitting(cache, bytes, stream))) {
         count_in_use(cache, found->memory.bytes);
     } else {
         excess = take_excess(cache, bytes);

@@ -30,6 +30,15 @@ static void put_back_relay(gpu_device *device, gpu_block *relay) {
     retire_relay(device, atomic_exchange(&device->relay, relay));
 }
 
+static size_t relay_size_for(size_t bytes) {
+    return (size_t)2 << (63 - __builtin_clzll(bytes - 1)); /* the next power of two */
+}
+
+static bool repays_new_relay(const gpu_device *device, size_t bytes) {
+    return device->bytes_not_relayed >=
+           BYTES_THAT_REPAY_PINNING + SIZES_THAT_REPAY_PINNING * relay_size_for(bytes);
+}
+
 /* An idle relay of at least `bytes`, or null if the plain copy is to be used. */
 static gpu_block *take_relay(gpu_device *device, const gpu_visit *visit, size_t bytes) {
     gpu_block *relay = atomic_exchange(&device->relay, NULL);
@@ -39,12 +48,10 @@ static gpu_block *take_relay(gpu_device *device, const gpu_visit *visit, size_t 
         put_back_relay(device, relay);
         return NULL;
     }
-    const size_t room = (size_t)2 << (63 - __builtin_clzll(bytes - 1)); /* a power of two */
     gpu_block *larger = NULL;
-    if (atomic_fetch_add(&device->bytes_not_relayed, bytes) + bytes >=
-        BYTES_THAT_REPAY_PINNING + SIZES_THAT_REPAY_PINNING * room) {
+    if (repays_new_relay(device, bytes)) {
         device->bytes_not_relayed = 0;
-        (void)gpu_cache_take(&larger, device, visit, GPU_PINNED, room, NULL);
+        (void)gpu_cache_take(&larger, device, visit, GPU_PINNED, relay_size_for(bytes), NULL);
     }
     if (relay)
         (larger ? retire_relay : put_back_relay)(device, relay);
@@ -69,11 +76,15 @@ lodge_status gpu_copy(void *context, void *to, const void *from, size_t bytes, v
     gpu_visit visit;
     LODGE_TRY(gpu_enter_stream(&visit, &device->context, stream, GPU_CAPTURABLE, "copy"));
     /* A graph reads its source each time that it runs, so a captured copy cannot be relayed. */
-    const bool suits_relay = bytes > LEAST_RELAYED_BYTES && bytes <= MOST_RELAYED_BYTES &&
-                             !visit.capture && vendor_is_pageable(from) && !vendor_is_pageable(to);
-    gpu_block *relay = suits_relay ? take_relay(device, &visit, bytes) : NULL;
-    if (!relay)
+    const bool suits_relay =
+        bytes > LEAST_RELAYED_BYTES && bytes <= MOST_RELAYED_BYTES && !visit.capture;
+    const bool wants_relay = suits_relay && (device->relay || repays_new_relay(device, bytes)) &&
+                             vendor_is_pageable(from) && !vendor_is_pageable(to);
+    gpu_block *relay = wants_relay ? take_relay(device, &visit, bytes) : NULL;
+    if (!relay) {
+        device->bytes_not_relayed += suits_relay ? bytes : 0;
         return gpu_leave(&visit, vendor_copy(to, from, bytes, stream));
+    }
     const vendor_error error = send_pieces(to, from, bytes, relay->memory.address, stream);
     if (gpu_cache_hold_for_stream(device, relay, &visit, stream))
         put_back_relay(device, relay);
