@@ -37,7 +37,7 @@
 
 /* Returns the sticky status and clears it, so that building can go on after a failure. */
 #define lodge_take_status(value) \
-    (LODGE_BUILDS_(value), lodge_store_take_status(lodge_untyped(value)))
+    LODGE_GIVES_STATUS(LODGE_BUILDS_(value), lodge_store_take_status(lodge_untyped(value)))
 
 /* Make room in a host value, and return a status. Reserving for a whole group lays out its block,
  * so that it is built in place and sealing copies nothing.
@@ -45,22 +45,26 @@
  *     lodge_reserve(building.points, 1000);
  *     lodge_reserve_each(building, (Tables_sizes){.every = 12, .points = 1000}); */
 #define lodge_reserve(value, count) \
-    (LODGE_BUILDS_(value),          \
-     lodge_member_reserve(lodge_untyped(value), LODGE_TEMPORARY_(size_t, count), true))
+    LODGE_GIVES_STATUS(             \
+        LODGE_BUILDS_(value),       \
+        lodge_member_reserve(lodge_untyped(value), LODGE_TEMPORARY_(size_t, count), true))
 #define lodge_reserve_each(value, ...) \
-    (LODGE_BUILDS_(value),             \
-     lodge_member_reserve(lodge_untyped(value), LODGE_SIZES_(value, __VA_ARGS__), false))
+    LODGE_GIVES_STATUS(                \
+        LODGE_BUILDS_(value),          \
+        lodge_member_reserve(lodge_untyped(value), LODGE_SIZES_(value, __VA_ARGS__), false))
 
 /* Set the size of a collection, or of every collection in a group, on the host or a device, and
  * return a status. Items are kept, and new ones are zero. In `_each`, a collection with no count
  * and no `every` keeps its size. Device state moves to one new allocation, in its stream's order,
  * which invalidates all of its views and handles. */
 #define lodge_resize(value, count) \
-    (LODGE_RESIZES_(value),        \
-     lodge_member_resize(lodge_untyped(value), LODGE_TEMPORARY_(size_t, count), true))
+    LODGE_GIVES_STATUS(            \
+        LODGE_RESIZES_(value),     \
+        lodge_member_resize(lodge_untyped(value), LODGE_TEMPORARY_(size_t, count), true))
 #define lodge_resize_each(value, ...) \
-    (LODGE_RESIZES_(value),           \
-     lodge_member_resize(lodge_untyped(value), LODGE_SIZES_(value, __VA_ARGS__), false))
+    LODGE_GIVES_STATUS(               \
+        LODGE_RESIZES_(value),        \
+        lodge_member_resize(lodge_untyped(value), LODGE_SIZES_(value, __VA_ARGS__), false))
 
 /* Sets `*bytes` to the size of the block of the group `Name` with the given `Name_sizes`. */
 #define lodge_bytes_for(Name, bytes, ...)                  \

@@ -5,6 +5,7 @@
 #include "build.h"
 #include "declare.h"
 #include "owner.h"
+#include "single.h"
 #include "transfer.h"
 #include "view.h"
 

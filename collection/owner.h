@@ -16,41 +16,44 @@
 
 /* An empty host value of the collection or group `Name`, which the caller frees or seals.
  * `options` points to a lodge_options, or is null. */
-#define lodge_create(Name, value, options)                               \
-    (LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(value), *(Name##_host_value *)0), \
-                    "lodge_create fills a " #Name "_host_value"),        \
-     lodge_owner_create_(LODGE_OWNER_AT_(value), lodge_declaration(Name), options))
+#define lodge_create(Name, value, options)                                  \
+    LODGE_GIVES_STATUS(                                                     \
+        LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(value), *(Name##_host_value *)0), \
+                       "lodge_create fills a " #Name "_host_value"),        \
+        lodge_owner_create_(LODGE_OWNER_AT_(value), lodge_declaration(Name), options))
 
 /* Zeroed state on a device, in one allocation, sized by a `Name_sizes`: `{.every = n}` is n items
  * in every collection. Its later work is queued on `stream`. Does not block. The caller frees it.
  */
-#define lodge_create_state(Name, state, stream, ...)                            \
-    (LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(state), *(Name##_device_value *)0),      \
-                    "lodge_create_state fills a " #Name "_device_value"),       \
-     lodge_owner_create_state_(LODGE_OWNER_AT_(state), lodge_declaration(Name), \
-                               LODGE_SIZES_(*(state), __VA_ARGS__), stream))
+#define lodge_create_state(Name, state, stream, ...)                                              \
+    LODGE_GIVES_STATUS(LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(state), *(Name##_device_value *)0),      \
+                                      "lodge_create_state fills a " #Name "_device_value"),       \
+                       lodge_owner_create_state_(LODGE_OWNER_AT_(state), lodge_declaration(Name), \
+                                                 LODGE_SIZES_(*(state), __VA_ARGS__), stream))
 
 /* Turns a host value into one relocatable block, after checking every id and range stored in it.
  * On success `*value` is zeroed and its views are invalid; on failure it is as it was. */
-#define lodge_seal(sealed, value)                                                           \
-    (LODGE_PAIRS_(*(sealed), LODGE_HOST | LODGE_SEALED, *(value), LODGE_HOST | LODGE_VALUE, \
-                  "lodge_seal fills a _sealed from the same group's _host_value"),          \
-     lodge_owner_turn_(sealed, value, sizeof *(value), lodge_store_seal))
+#define lodge_seal(sealed, value)                                                              \
+    LODGE_GIVES_STATUS(                                                                        \
+        LODGE_PAIRS_(*(sealed), LODGE_HOST | LODGE_SEALED, *(value), LODGE_HOST | LODGE_VALUE, \
+                     "lodge_seal fills a _sealed from the same group's _host_value"),          \
+        lodge_owner_turn_(sealed, value, sizeof *(value), lodge_store_seal))
 
 /* The reverse, to grow a group. Its mirrors live on, stale, and can no longer be synced. Blocks
  * until copies from the block are done. */
-#define lodge_reopen(value, sealed)                                                         \
-    (LODGE_PAIRS_(*(value), LODGE_HOST | LODGE_VALUE, *(sealed), LODGE_HOST | LODGE_SEALED, \
-                  "lodge_reopen fills a _host_value from the same group's _sealed"),        \
-     lodge_owner_turn_(value, sealed, sizeof *(value), lodge_store_reopen))
+#define lodge_reopen(value, sealed)                                                            \
+    LODGE_GIVES_STATUS(                                                                        \
+        LODGE_PAIRS_(*(value), LODGE_HOST | LODGE_VALUE, *(sealed), LODGE_HOST | LODGE_SEALED, \
+                     "lodge_reopen fills a _host_value from the same group's _sealed"),        \
+        lodge_owner_turn_(value, sealed, sizeof *(value), lodge_store_reopen))
 
 /* Frees any owner, invalidates its views and zeroes it; a zeroed owner is ignored. Device memory
  * is released after the work now on its stream and its readers', without blocking. A sealed group
  * blocks until copies from it are done. It fails only for a member of a group, or during graph
  * capture. */
-#define lodge_free(owner)                                                      \
-    (LODGE_REQUIRE_(LODGE_IS_OWNER_(*(owner)), "a view owns nothing to free"), \
-     lodge_owner_free_(LODGE_OWNER_AT_(owner)))
+#define lodge_free(owner)                                                                        \
+    LODGE_GIVES_STATUS(LODGE_REQUIRE_(LODGE_IS_OWNER_(*(owner)), "a view owns nothing to free"), \
+                       lodge_owner_free_(LODGE_OWNER_AT_(owner)))
 
 /* The untyped lodge_member behind an owner, for store.h; borrowed. */
 #define lodge_untyped(owner)                                                    \

@@ -91,6 +91,10 @@
 /* Begins a function in a header, for the host and for kernels. */
 #define LODGE_INLINE LODGE_INLINE_
 
+/* Begins a constant local, as `const auto` does. nvcc crashes on some macros inside `__typeof__`.
+ */
+#define LODGE_LET LODGE_LET_
+
 /* The address of a copy of a value as a `Type`, good until the statement ends. */
 #define LODGE_TEMPORARY(Type, ...) LODGE_TEMPORARY_(Type, __VA_ARGS__)
 

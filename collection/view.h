@@ -33,14 +33,15 @@
 
 /* Points `*view` at `count` items of the caller's, in the view's space, and returns a status. A
  * const device view takes a pointer to const, under the rule of `lodge_frozen_view`. */
-#define lodge_adopt(view, items, count)                                                         \
-    (LODGE_REQUIRE_(!LODGE_IS_OWNER_(*(view)), "only a view can adopt memory"),                 \
-     LODGE_REQUIRE_(LODGE_SAME_TYPE_(&*(items), (view)->item_) ||                               \
-                        (lodge_has_tag(*(view), LODGE_HOST) &&                                  \
-                         LODGE_SAME_TYPE_(&*(items), (view)->family_->item)),                   \
-                    "adopt needs a pointer to the view's element, const if the view is const"), \
-     lodge_extent_adopt_((view)->extent_, items, count, LODGE_ITEM_SIZE_(*(view)),              \
-                         sizeof((view)->family_->id)))
+#define lodge_adopt(view, items, count)                                                            \
+    LODGE_GIVES_STATUS(                                                                            \
+        LODGE_REQUIRE_(!LODGE_IS_OWNER_(*(view)), "only a view can adopt memory"),                 \
+        LODGE_REQUIRE_(LODGE_SAME_TYPE_(&*(items), (view)->item_) ||                               \
+                           (lodge_has_tag(*(view), LODGE_HOST) &&                                  \
+                            LODGE_SAME_TYPE_(&*(items), (view)->family_->item)),                   \
+                       "adopt needs a pointer to the view's element, const if the view is const"), \
+        lodge_extent_adopt_((view)->extent_, items, count, LODGE_ITEM_SIZE_(*(view)),              \
+                            sizeof((view)->family_->id)))
 
 /* The range of every item in a collection, view or owner. */
 #define lodge_ids(collection)                     \

@@ -84,11 +84,12 @@ static inline void *lodge_push_(void *id, size_t id_size, lodge_member *member, 
 
 #define LODGE_OWNER_AT_(owner) (owner), sizeof *(owner)
 #define LODGE_MIRROR_(mirror, sealed, stream, wait) \
-    (LODGE_MIRRORS_(*(mirror), sealed),             \
-     lodge_owner_upload_(LODGE_OWNER_AT_(mirror), lodge_untyped(sealed), stream, wait))
-#define LODGE_SYNC_(mirror, sealed, wait) \
-    (LODGE_MIRRORS_(mirror, sealed),      \
-     lodge_store_sync(lodge_untyped(mirror), lodge_untyped(sealed), wait))
+    LODGE_GIVES_STATUS(                             \
+        LODGE_MIRRORS_(*(mirror), sealed),          \
+        lodge_owner_upload_(LODGE_OWNER_AT_(mirror), lodge_untyped(sealed), stream, wait))
+#define LODGE_SYNC_(mirror, sealed, wait)              \
+    LODGE_GIVES_STATUS(LODGE_MIRRORS_(mirror, sealed), \
+                       lodge_store_sync(lodge_untyped(mirror), lodge_untyped(sealed), wait))
 
 LODGE_BEGIN_C
 

@@ -53,13 +53,13 @@ typedef struct lodge_stripes {
 /* Runs statements that end in a status, with `lodge_target_` and its type `lodge_item_` in scope.
  */
 #define LODGE_WITH_TARGET_(target, ...)                                                  \
-    __extension__({                                                                      \
+    LODGE_GIVES_STATUS(__extension__({                                                   \
         LODGE_LET_ lodge_target_ = (target);                                             \
         static_assert(lodge_has_tag(lodge_target_, LODGE_VALUE | LODGE_REFERENCE),       \
                       "only a value, a writable view or a writable span can be filled"); \
         typedef __typeof__(*lodge_target_.item_) lodge_item_;                            \
         __VA_ARGS__;                                                                     \
-    })
+    }))
 #define LODGE_WITH_COMPONENT_(target, ...)                                           \
     LODGE_WITH_TARGET_(                                                              \
         target, typedef LODGE_COMPONENT(lodge_item_) lodge_component_;               \

@@ -12,24 +12,25 @@
 
 /* Saves a sealed group, or a group or collection in one, and ends its open edits. Whatever stops
  * it, `path` holds the whole of the old file or of the new; on success the new is on the disk. */
-#define lodge_save(path, sealed, options)                                      \
-    (LODGE_REQUIRE_(lodge_tags(sealed) == (size_t)(LODGE_HOST | LODGE_SEALED), \
-                    "lodge_save takes a _sealed group"),                       \
-     lodge_image_save(path, lodge_untyped(sealed), options))
+#define lodge_save(path, sealed, options)                                                        \
+    LODGE_GIVES_STATUS(LODGE_REQUIRE_(lodge_tags(sealed) == (size_t)(LODGE_HOST | LODGE_SEALED), \
+                                      "lodge_save takes a _sealed group"),                       \
+                       lodge_image_save(path, lodge_untyped(sealed), options))
 
 /* Maps a file as a `Name_sealed`, which the caller frees, after matching it to the declaration and
  * verifying it. Edits never reach the file. Until then the file may be deleted or saved over, but
  * not written in place. */
 #define lodge_open(Name, sealed, path, options) \
-    (LODGE_OPENS_(Name, sealed),                \
-     lodge_owner_open_(LODGE_OWNER_AT_(sealed), lodge_declaration(Name), path, options))
+    LODGE_GIVES_STATUS(                         \
+        LODGE_OPENS_(Name, sealed),             \
+        lodge_owner_open_(LODGE_OWNER_AT_(sealed), lodge_declaration(Name), path, options))
 
 /* The same over the caller's `size` bytes, which start on a 128-byte boundary and must stay
  * unchanged until the group is freed or reopened. It cannot be edited. */
-#define lodge_open_memory(Name, sealed, bytes, size, options)                                \
-    (LODGE_OPENS_(Name, sealed),                                                             \
-     lodge_owner_open_memory_(LODGE_OWNER_AT_(sealed), lodge_declaration(Name), bytes, size, \
-                              options))
+#define lodge_open_memory(Name, sealed, bytes, size, options)                                     \
+    LODGE_GIVES_STATUS(LODGE_OPENS_(Name, sealed),                                                \
+                       lodge_owner_open_memory_(LODGE_OWNER_AT_(sealed), lodge_declaration(Name), \
+                                                bytes, size, options))
 
 #define LODGE_OPENS_(Name, sealed)                                   \
     LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(sealed), *(Name##_sealed *)0), \

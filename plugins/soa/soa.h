@@ -75,14 +75,15 @@
 
 /* `lodge_edit` for one plane of a sealed matrix column: sets `*span`, a
  * `Name_field_plane_host_span`, and returns a status. It blocks as `lodge_edit` does. */
-#define lodge_matrix_edit(span, matrix, range, row, column)                                   \
-    (LODGE_REQUIRE(lodge_tags(matrix) == (size_t)(LODGE_HOST | LODGE_SEALED),                 \
-                   "lodge_matrix_edit takes a matrix column of a _sealed group"),             \
-     LODGE_REQUIRE(LODGE_SAME_TYPE(*(span), lodge_all(*(matrix).reference_->plane_)),         \
-                   "lodge_matrix_edit fills the column's _plane_host_span"),                  \
-     LODGE_REQUIRE_RANGE(matrix, range),                                                      \
-     lodge_soa_edit_((span)->extent_, lodge_untyped(matrix), lodge_untyped_range(range), row, \
-                     column))
+#define lodge_matrix_edit(span, matrix, range, row, column)                                      \
+    LODGE_GIVES_STATUS(                                                                          \
+        LODGE_REQUIRE(lodge_tags(matrix) == (size_t)(LODGE_HOST | LODGE_SEALED),                 \
+                      "lodge_matrix_edit takes a matrix column of a _sealed group"),             \
+        LODGE_REQUIRE(LODGE_SAME_TYPE(*(span), lodge_all(*(matrix).reference_->plane_)),         \
+                      "lodge_matrix_edit fills the column's _plane_host_span"),                  \
+        LODGE_REQUIRE_RANGE(matrix, range),                                                      \
+        lodge_soa_edit_((span)->extent_, lodge_untyped(matrix), lodge_untyped_range(range), row, \
+                        column))
 
 /* ---- Whole rows, of a view or a host owner ---- */
 
@@ -117,9 +118,11 @@
  * `lodge_default_stream(lodge_host_backend())`. On a device the copy is only queued, and can be
  * captured in a graph. A record's padding is left as it was. */
 #define lodge_soa_from_records(Name, soa, range, records, stream) \
-    (LODGE_SOA_WRITES_(soa), LODGE_SOA_CONVERT_(Name, soa, range, records, false, stream))
+    LODGE_GIVES_STATUS(LODGE_SOA_WRITES_(soa),                    \
+                       LODGE_SOA_CONVERT_(Name, soa, range, records, false, stream))
 #define lodge_soa_to_records(Name, records, soa, range, stream) \
-    (LODGE_SOA_WRITES_(records), LODGE_SOA_CONVERT_(Name, soa, range, records, true, stream))
+    LODGE_GIVES_STATUS(LODGE_SOA_WRITES_(records),              \
+                       LODGE_SOA_CONVERT_(Name, soa, range, records, true, stream))
 
 /* The range is evaluated first, because it is often a `lodge_extend` that moves the columns. */
 #define LODGE_SOA_CONVERT_(Name, soa, range, records, to_records, stream)                          \
@@ -130,7 +133,7 @@
                    "both layouts must lie in one space"),                                          \
      __extension__({                                                                               \
          const lodge_bounds lodge_rows_ = lodge_untyped_range(range);                              \
-         const __typeof__(records) lodge_records_ = (records);                                     \
+         LODGE_LET lodge_records_ = (records);                                                     \
          const lodge_soa_conversion_ lodge_what_ = {lodge_records_.extent_, lodge_rows_,           \
                                                     to_records, lodge_has_tag(soa, LODGE_DEVICE)}; \
          Name##_convert_(LODGE_SOA_SOURCE_(soa), lodge_what_, stream, LODGE_HERE);                 \

@@ -31,7 +31,7 @@
 #define lodge_stack_take(stack, count)                                                \
     __extension__({                                                                   \
         const size_t lodge_count_ = (count);                                          \
-        const __typeof__(stack) lodge_taker_ = (stack);                               \
+        LODGE_LET lodge_taker_ = (stack);                                             \
         static_assert(lodge_has_tag(lodge_taker_, LODGE_VALUE | LODGE_REFERENCE),     \
                       "only a writable stack can be taken from");                     \
         lodge_typed_range(                                                            \
@@ -44,7 +44,7 @@
  * way: call it in a later kernel, or after joining the threads. */
 #define lodge_stack_taken(stack)                                                       \
     __extension__({                                                                    \
-        const __typeof__(stack) lodge_stack_ = (stack);                                \
+        LODGE_LET lodge_stack_ = (stack);                                              \
         lodge_typed_range(                                                             \
             lodge_stack_.items,                                                        \
             lodge_stack_taken_(LODGE_STACK_COUNT_(lodge_stack_, LODGE_STACK_DEMAND_),  \
@@ -65,15 +65,17 @@ typedef struct lodge_stack_usage {
 
 /* Fills `*usage` for an owner, and returns a status. Blocks until the owner's stream and its
  * readers' are done. */
-#define lodge_stack_measure(usage, stack) \
-    ((void)sizeof((stack).counts_), lodge_stack_measure_(usage, lodge_untyped(stack)))
+#define lodge_stack_measure(usage, stack)             \
+    LODGE_GIVES_STATUS((void)sizeof((stack).counts_), \
+                       lodge_stack_measure_(usage, lodge_untyped(stack)))
 
 /* After an overflow, gives a value the capacity that it needed, and returns a status. Grants are
  * kept and refusals forgotten, so the refused takes can be tried again. It blocks as measuring
  * does, and invalidates views as `lodge_resize` does. Without an overflow it changes nothing. */
-#define lodge_stack_grow(stack)                                                                 \
-    (LODGE_REQUIRE(lodge_has_tag((stack).counts_, LODGE_VALUE), "only a value can be resized"), \
-     lodge_stack_grow_(lodge_untyped(stack)))
+#define lodge_stack_grow(stack)                                                                    \
+    LODGE_GIVES_STATUS(                                                                            \
+        LODGE_REQUIRE(lodge_has_tag((stack).counts_, LODGE_VALUE), "only a value can be resized"), \
+        lodge_stack_grow_(lodge_untyped(stack)))
 
 LODGE_BEGIN_C
 
