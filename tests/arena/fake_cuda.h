@@ -20,8 +20,8 @@ typedef struct fake_cuda {
     size_t capacity;  /* of device memory; 0 is no limit */
 
     /* What it has seen. A misuse is a call on an object of another context, or of an ended one. */
-    atomic_int misuses, live_objects, kernel_launches, copies, device_waits, pool_allocations;
-    atomic_bool has_spoiled_capture;
+    atomic_int misuses, live_objects, kernel_launches, device_waits, pool_allocations;
+    atomic_bool has_spoiled_capture, last_copy_was_pinned;
     atomic_size_t device_bytes, pinned_bytes;
     _Atomic(void *) last_copied_stream;
 

@@ -112,9 +112,8 @@ Test(gpu_copies, pageable_memory_is_relayed_once_that_repays_pinning_and_the_rel
     }
     fake.is_busy = true;
     for (int round = 0; round < 3; ++round) {
-        const int before = fake.copies;
         assert_ok(lodge_memory_upload(memory.address, sent, mebibyte, stream));
-        cr_assert_eq(fake.copies - before > 1, round == 0, "only an idle relay is used");
+        cr_assert_eq(fake.last_copy_was_pinned, round == 0, "only an idle relay is used");
     }
     lodge_backend_trim(stream.backend);
     cr_assert_eq(fake.pinned_bytes, 0);
