@@ -23,10 +23,12 @@
 #include "id.h"
 #include "record.h"
 
-/* A collection of `Type`, with its own `Name_id` and `Name_range`. */
-#define LODGE_COLLECTION(Name, Type) \
-    LODGE_KEY(Name);                 \
-    LODGE_KEYED_COLLECTION(Name, Type, Name)
+/* A collection of the given type, with its own `Name_id` and `Name_range`. */
+#define LODGE_COLLECTION(Name, ...)                                     \
+    LODGE_BEGIN_DECLARATION_                                            \
+    LODGE_KEY(Name);                                                    \
+    LODGE_KEYED_COLLECTION(Name, LODGE_WHOLE_TYPE_(__VA_ARGS__), Name); \
+    LODGE_END_DECLARATION_
 
 /* A collection indexed by `Key_id`, where `Key` names a LODGE_KEY or a LODGE_COLLECTION. */
 #define LODGE_KEYED_COLLECTION(Name, Type, Key)                                         \
@@ -50,6 +52,21 @@
                     LODGE_EACH_FIELD_(MEMBERS, LODGE_MEMBER_PART_, Name)) \
     LODGE_END_DECLARATION_
 
-#define LODGE_SCALAR(Type) (Type)
+/* The same as LODGE_GROUP, but in C++ its types are also `Name<Ownership, Space>`, so that a
+ * template can deduce both: `Name_mirror` is `Name<LODGE_SEALED, LODGE_DEVICE>`. */
+#ifdef __cplusplus
+#define LODGE_TEMPLATE_GROUP(Name, MEMBERS)                                  \
+    LODGE_BEGIN_DECLARATION_                                                 \
+    MEMBERS(LODGE_ADMIT_MEMBER_)                                             \
+    template <unsigned lodge_ownership_, unsigned lodge_space_> struct Name; \
+    LODGE_EACH_PAIR_(LODGE_NAME_INSTANCE_, Name, )                           \
+    LODGE_GROUP_OF_(Name, _template, LODGE_USERS_LIST_, MEMBERS, (),         \
+                    LODGE_EACH_FIELD_(MEMBERS, LODGE_MEMBER_PART_, Name))    \
+    LODGE_END_DECLARATION_
+#else
+#define LODGE_TEMPLATE_GROUP LODGE_GROUP
+#endif
+
+#define LODGE_SCALAR(...) (LODGE_WHOLE_TYPE_(__VA_ARGS__))
 
 #endif

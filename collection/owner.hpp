@@ -11,16 +11,6 @@ extern "C++" {
 
 namespace lodge {
 namespace detail {
-template <class Raw> inline constexpr size_t tags_of = lodge_tags(std::declval<Raw &>());
-template <class Raw> using family_of = std::remove_pointer_t<decltype(Raw::family_)>;
-template <class Raw> struct kin_of { using type = typename family_of<Raw>::owners_; };
-template <class Family, unsigned Tags> struct kin_of<collection<Family, Tags>> {
-    using type = owners<collection<Family, LODGE_HOST | LODGE_VALUE>,
-                        collection<Family, LODGE_DEVICE | LODGE_VALUE>,
-                        collection<Family, LODGE_HOST | LODGE_SEALED>,
-                        collection<Family, LODGE_DEVICE | LODGE_SEALED>>;
-};
-template <class Raw> using owners_of = typename kin_of<Raw>::type;
 template <class Raw> using sizes_of = decltype(family_of<Raw>::sizes);
 } // namespace detail
 

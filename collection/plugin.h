@@ -98,6 +98,9 @@
 /* The address of a copy of a value as a `Type`, good until the statement ends. */
 #define LODGE_TEMPORARY(Type, ...) LODGE_TEMPORARY_(Type, __VA_ARGS__)
 
+/* The index of an id, which in C++ may be a class with element_traits. */
+#define lodge_untyped_id(id) ((size_t)LODGE_AS_ID_(id).index)
+
 /* A range as lodge_bounds, and lodge_bounds as a range of `collection`, which is not evaluated. */
 #define lodge_untyped_range(range) LODGE_BOUNDS_OF_(range)
 #define lodge_typed_range(collection, bounds) LODGE_RANGE_FROM_(collection, bounds)

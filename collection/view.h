@@ -55,12 +55,19 @@
  *
  *     lodge_at(view, id)                  an item; assignable if the view is writable
  *     lodge_at_member(view, id, member)   one member of it, and no more
+ *     lodge_pointer_to(view, id)          a pointer to const, to the item where it lies
  *     lodge_slice(view, range)            a span; of a const device view, an ldg span
- *     lodge_all(view)                     the span of every item */
+ *     lodge_all(view)                     the span of every item
+ *
+ * On a const device view `lodge_at` gives a copy, so a reference into it dies with the statement.
+ * The pointer is valid as long as the view, and is read with plain loads. */
 #ifdef __cplusplus
 #define lodge_at(view, key) (LODGE_TAKES_ID_(view, key), (view)[key])
 #define lodge_at_member(view, key, member) \
-    (LODGE_TAKES_ID_(view, key), LODGE_MEMBER_AT_(view, (key).index, member))
+    (LODGE_TAKES_ID_(view, key), LODGE_MEMBER_AT_(view, LODGE_AS_ID_(key).index, member))
+#define lodge_pointer_to(view, key) \
+    (LODGE_TAKES_ID_(view, key),    \
+     ::lodge::detail::lasting(::lodge::detail::late(view).address_(LODGE_AS_ID_(key).index)))
 #define lodge_slice(view, items) (LODGE_TAKES_RANGE_(view, items), (view)[items])
 #define lodge_all(view) ((view).all())
 #else
@@ -69,6 +76,7 @@
                        lodge_extent_item_((view).extent_, (key).index, LODGE_ITEM_SIZE_(view), \
                                           LODGE_HERE)))
 #define lodge_at_member(view, key, member) (lodge_at(view, key).member)
+#define lodge_pointer_to(view, key) ((const __typeof__(*(view).item_) *)&lodge_at(view, key))
 #define lodge_slice(view, items)                                                         \
     (LODGE_TAKES_RANGE_(view, items),                                                    \
      LODGE_SPAN_FROM_(view, lodge_extent_slice_((view).extent_, LODGE_BOUNDS_OF_(items), \

@@ -3,7 +3,7 @@
 #define LODGE_COLLECTION_VIEW_HPP
 
 extern "C++" {
-#include <lodge/ldg/span.hpp>
+#include "traits.hpp"
 
 namespace lodge {
 
@@ -17,7 +17,13 @@ template <class Family, unsigned Tags> struct view_policy {
 
 namespace detail {
 constexpr unsigned space_of(unsigned tags) { return tags & (LODGE_HOST | LODGE_DEVICE); }
+constexpr unsigned ownership_of(unsigned tags) { return tags & ~space_of(tags); }
 constexpr bool is_read_only(unsigned tags) { return tags & (LODGE_SEALED | LODGE_CONST_REFERENCE); }
+
+// Saying what every span guarantees lets plain loads through the pointer be wide.
+template <class Item> static LODGE_HOST_DEVICE inline const Item *lasting(Item *item) {
+    return static_cast<const Item *>(__builtin_assume_aligned(item, load_width<Item>));
+}
 
 template <class Family> using item_in = std::remove_pointer_t<decltype(Family::item)>;
 template <class Family, unsigned Tags>
@@ -86,6 +92,55 @@ template <class View> struct handle {
     LODGE_READER(const View &operator*(), return *address_;)
     LODGE_READER(const View *operator->(), return address_;)
 };
+
+namespace detail {
+template <class Raw> inline constexpr size_t tags_of = lodge_tags(std::declval<Raw &>());
+template <class Raw> using family_of = std::remove_pointer_t<decltype(Raw::family_)>;
+
+template <class Value, class State, class Sealed, class Mirror> struct owners {
+    using value = Value;
+    using state = State;
+    using sealed = Sealed;
+    using mirror = Mirror;
+};
+
+// A group's family lists its owners. A collection's or a column's are all one template.
+template <class Raw> struct kin_of { using type = typename family_of<Raw>::owners_; };
+template <template <class, unsigned> class Column, class Family, unsigned Tags>
+struct kin_of<Column<Family, Tags>> {
+    using type =
+        owners<Column<Family, LODGE_HOST | LODGE_VALUE>, Column<Family, LODGE_DEVICE | LODGE_VALUE>,
+               Column<Family, LODGE_HOST | LODGE_SEALED>,
+               Column<Family, LODGE_DEVICE | LODGE_SEALED>>;
+};
+template <class Raw> using owners_of = typename kin_of<Raw>::type;
+
+template <class Kin, unsigned Ownership, unsigned Space> struct retag {
+    static_assert(Space == LODGE_HOST || Space == LODGE_DEVICE,
+                  "a space is LODGE_HOST or LODGE_DEVICE");
+    static_assert(
+        Ownership == LODGE_VALUE || Ownership == LODGE_SEALED || Ownership == LODGE_REFERENCE ||
+            Ownership == LODGE_CONST_REFERENCE,
+        "an ownership is LODGE_VALUE, LODGE_SEALED, LODGE_REFERENCE or LODGE_CONST_REFERENCE");
+    using value = std::conditional_t<Space == LODGE_HOST, typename Kin::value, typename Kin::state>;
+    using sealed =
+        std::conditional_t<Space == LODGE_HOST, typename Kin::sealed, typename Kin::mirror>;
+    using owner = std::conditional_t<Ownership == LODGE_VALUE, value, sealed>;
+    using view = std::conditional_t<Ownership == LODGE_REFERENCE, decltype(value::reference_),
+                                    decltype(value::view_)>;
+    using type = std::conditional_t<(Ownership & (LODGE_VALUE | LODGE_SEALED)) != 0, owner,
+                                    std::remove_pointer_t<view>>;
+};
+} // namespace detail
+
+// The tags of any type of a collection or group, and the type of the same one with other tags.
+template <class Typed>
+inline constexpr unsigned ownership_of = detail::ownership_of(detail::tags_of<Typed>);
+template <class Typed>
+inline constexpr unsigned space_of = detail::space_of(detail::tags_of<Typed>);
+template <class Typed, unsigned Ownership, unsigned Space = space_of<Typed>>
+using retagged =
+    typename detail::retag<detail::owners_of<std::decay_t<Typed>>, Ownership, Space>::type;
 
 } // namespace lodge
 

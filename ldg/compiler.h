@@ -17,12 +17,14 @@
 #endif
 
 /* LODGE_NATIVE begins a function that is written once: device code under nvcc, host code
- * elsewhere. The `_native_` types of a collection or group follow the same rule. */
+ * elsewhere. The `_native_` types of a collection or group follow the same rule.
+ * LODGE_NATIVE_MEMBER does the same for a member function. */
 #if LODGE_GPU_COMPILER
 #define LODGE_NATIVE_IS_DEVICE 1
 #else
 #define LODGE_NATIVE_IS_DEVICE LODGE_SIMULATE_DEVICE
 #endif
+#define LODGE_NATIVE_MEMBER LODGE_DEVICE_ONLY
 #define LODGE_NATIVE static inline LODGE_DEVICE_ONLY LODGE_MAYBE_UNUSED_
 
 /* A type's tags, as bits. Every span, view and owner carries them as the length of an array type,

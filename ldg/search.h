@@ -23,11 +23,12 @@
     lodge_nth_member(lodge_sorted_, lodge_start_ + lodge_middle_, member)
 
 /* A statement expression, because a member's name cannot be passed to a function. It narrows the
- * span in 64 bits only until 32 will do, which on a GPU halves the instructions of a step. */
+ * span in 64 bits only until 32 will do, which on a GPU halves the instructions of a step. The
+ * comma makes a bit-field an ordinary value. */
 #define LODGE_BOUND_(span, value, lies_before)                                                     \
     __extension__({                                                                                \
-        const __typeof__(value) lodge_wanted_ = (value);                                           \
-        const __typeof__(span) lodge_sorted_ = (span);                                             \
+        LODGE_LET_ lodge_wanted_ = ((void)0, (value));                                             \
+        LODGE_LET_ lodge_sorted_ = (span);                                                         \
         size_t lodge_start_ = 0;                                                                   \
         LODGE_BISECT_(size_t, lodge_size(lodge_sorted_), INT32_MAX, lies_before, lodge_wide_)      \
         LODGE_BISECT_(uint32_t, lodge_wide_high_ - lodge_wide_low_, 0, lies_before, lodge_narrow_) \

@@ -18,11 +18,31 @@ extern "C++" {
 namespace lodge {
 
 namespace detail {
+// collection/traits.hpp gives this a `type` for a user's class that has the bytes of an id.
+template <class Wrapper, class = void> struct id_of_wrapper {};
+template <class Wrapper, class Wanted, class = void> inline constexpr bool has_bytes_of = false;
+template <class Wrapper, class Wanted>
+inline constexpr bool
+    has_bytes_of<Wrapper, Wanted, std::void_t<typename id_of_wrapper<Wrapper>::type>> =
+        std::is_same_v<typename id_of_wrapper<Wrapper>::type, Wanted>;
+
+template <class Wanted, class Wrapper>
+static LODGE_HOST_DEVICE inline Wanted unwrapped(Wrapper &given) {
+    if constexpr (has_bytes_of<Wrapper, Wanted>) {
+        Wanted bytes;
+        memcpy(&bytes, static_cast<const void *>(&given), sizeof bytes);
+        return bytes;
+    } else {
+        return Wanted(given);
+    }
+}
+
 // A class for the same reason as `only_in_spaces`.
 template <class Wrapper, class Element>
 struct only_if_wraps
     : std::enable_if<std::is_class_v<Wrapper> && !std::is_same_v<Wrapper, Element> &&
-                     std::is_convertible_v<Wrapper, Element>> {};
+                     (std::is_convertible_v<Wrapper, Element> || has_bytes_of<Wrapper, Element>)> {
+};
 } // namespace detail
 
 // An argument that remembers where it was written, since `operator[]` takes only one.
@@ -40,7 +60,7 @@ template <class Element, class Site = lodge_site> struct located {
     // For a user's wrapper class, since C++ makes only one conversion unasked.
     template <class Wrapper, class = typename detail::only_if_wraps<Wrapper, Element>::type>
     LODGE_HOST_DEVICE located(Wrapper given, lodge_site caller = LODGE_CALLER)
-        : value(given), site(caller) {}
+        : value(detail::unwrapped<Element>(given)), site(caller) {}
 };
 
 template <class Element, class Access, class Brand = void> struct span {

@@ -23,8 +23,16 @@
     LODGE_REQUIRE_(lodge_has_tag(view, LODGE_HOST) || !LODGE_IS_OWNER_(view), \
                    "a device owner's items are reached through a view")
 
-#define LODGE_TAKES_ID_(view, key) \
-    LODGE_REQUIRE_(LODGE_SAME_TYPE_((view).family_->id, key), "this is not the collection's id")
+#ifdef __cplusplus
+#include "../traits.hpp"
+#define LODGE_AS_ID_(key) ::lodge::detail::as_id(key, 0)
+#else
+#define LODGE_AS_ID_(key) (key)
+#endif
+
+#define LODGE_TAKES_ID_(view, key)                                          \
+    LODGE_REQUIRE_(LODGE_SAME_TYPE_((view).family_->id, LODGE_AS_ID_(key)), \
+                   "this is not the collection's id")
 #define LODGE_TAKES_RANGE_(view, items)                            \
     LODGE_REQUIRE_(LODGE_SAME_TYPE_((view).family_->range, items), \
                    "this is not the collection's range")

@@ -15,12 +15,14 @@
 /* Unlike a group, it has a size. An owner's is its member's, and a view's is its first column's,
  * which `extent_` lies over. */
 #define LODGE_PRIVATE_KIND_OF_columns LODGE_KIND_COLUMNS
-#define LODGE_PRIVATE_BODY_OF_columns(role, kinship, ...)                      \
-    __extension__ union {                                                      \
-        __extension__ struct { LODGE_PRIVATE_COLUMNS_HEAD##role __VA_ARGS__ }; \
-        LODGE_PRIVATE_EXTENT_IN##role;                                         \
-        kinship                                                                \
-    };
+#define LODGE_PRIVATE_TYPE_OF_columns(Name, suffix, space, tags, role, ...)        \
+    typedef struct Name##suffix {                                                  \
+        __extension__ union {                                                      \
+            __extension__ struct { LODGE_PRIVATE_COLUMNS_HEAD##role __VA_ARGS__ }; \
+            LODGE_PRIVATE_EXTENT_IN##role;                                         \
+            LODGE_KINSHIP_(struct, Name, space, tags)                              \
+        };                                                                         \
+    } Name##suffix;
 #define LODGE_PRIVATE_COLUMNS_HEAD_view
 #define LODGE_PRIVATE_COLUMNS_HEAD_owner lodge_extent *self_;
 #define LODGE_PRIVATE_SIZE_IN_columns(Type, name) LODGE_NO_SIZE_(Type, name, )
@@ -70,7 +72,7 @@
             LODGE_PRIVATE_EXTENT_IN##role;                                       \
             LODGE_PRIVATE_QUALIFIER##constness Column##_plane_item *item_;       \
             Column##_plane##space##constness##_reference *plane_;                \
-            LODGE_KINSHIP_(Column, space, tags)                                  \
+            LODGE_KINSHIP_(struct, Column, space, tags)                          \
         };                                                                       \
         LODGE_PRIVATE_MATRIX_TAIL##role                                          \
     } Column##suffix;

@@ -2,6 +2,7 @@
 #ifndef LODGE_COLLECTION_DETAIL_ELEMENTS_H
 #define LODGE_COLLECTION_DETAIL_ELEMENTS_H
 
+#include "index.h"
 #include "outline.h"
 
 /* ---- Keys ---- */
@@ -33,33 +34,6 @@
         Name##_id first;          \
         Name##_index count;       \
     } Name##_range;
-#endif
-
-/* `number` as an `Index`. It stays a constant expression if it was one, and fits. */
-#if !LODGE_CHECKED
-#define LODGE_AS_INDEX_(Index, number) (Index)(number)
-#else
-#define LODGE_INDEX_FITS_(number, size) \
-    ((size) == sizeof(uint64_t) || (uint64_t)(number) + 1 <= (uint64_t)UINT32_MAX + 1)
-#define LODGE_CHECK_INDEX_(Index, number) \
-    lodge_index_checked_((uint64_t)(number), sizeof(Index), __FILE__, __LINE__)
-#ifdef __cplusplus
-#define LODGE_AS_INDEX_(Index, number) (Index) LODGE_CHECK_INDEX_(Index, number)
-#define LODGE_CONSTEXPR_ constexpr
-#else
-#define LODGE_AS_INDEX_(Index, number)                                               \
-    (Index)(__builtin_constant_p(number) && LODGE_INDEX_FITS_(number, sizeof(Index)) \
-                ? (uint64_t)(number)                                                 \
-                : LODGE_CHECK_INDEX_(Index, number))
-#define LODGE_CONSTEXPR_
-#endif
-
-LODGE_INLINE_ LODGE_CONSTEXPR_ uint64_t lodge_index_checked_(uint64_t number, size_t index_size,
-                                                             const char *file, int line) {
-    if (!LODGE_INDEX_FITS_(number, index_size))
-        LODGE_STOP_AT_(file, line, "%lld does not fit in a 32-bit id", (long long)number);
-    return number;
-}
 #endif
 
 /* The outer loop runs once. It holds the range, so that `break` still works. */
@@ -104,13 +78,30 @@ LODGE_INLINE_ LODGE_CONSTEXPR_ uint64_t lodge_index_checked_(uint64_t number, si
 
 /* The dimensions are optional. Empty arguments stand in for them, and for the `...` that ISO C
  * does not allow to be left out. */
-#define LODGE_ADMIT_FIELD_(...) LODGE_ADMIT_FIELD_NOW_(__VA_ARGS__, )
+#define LODGE_ADMIT_FIELD_(...) \
+    LODGE_EACH_WHOLE_(LODGE_ADMIT_FIELD_NOW_, LODGE_WHOLE_FIELD_(__VA_ARGS__))
+#define LODGE_EACH_WHOLE_(EACH, ...) EACH(__VA_ARGS__)
 #define LODGE_DECLARE_FIELD_(...) LODGE_DECLARE_FIELD_NOW_(__VA_ARGS__, , )
-#define LODGE_ADMIT_FIELD_NOW_(Type, name, ...) LODGE_ADMIT_NAME_(name) LODGE_ADMIT_(Type, #name)
+#define LODGE_ADMIT_FIELD_NOW_(Type, name, dimensions, is_array)                              \
+    LODGE_PRIVATE_ADMIT_DIMENSIONS_##is_array(Type, name, dimensions) LODGE_ADMIT_NAME_(name) \
+        LODGE_ADMIT_(Type, #name)
 #define LODGE_DECLARE_FIELD_NOW_(Type, name, dimensions, ...) Type name dimensions;
 #define LODGE_FIELD_PART_(Name, Type, name, dimensions, ...)                           \
     LODGE_ELEMENT_PART_(Type, #name, offsetof(Name, name), LODGE_ROWS_IN_(dimensions), \
                         LODGE_COLUMNS_IN_(dimensions))
+
+/* The preprocessor splits `X(std::array<float, 3>, tint)` at both commas, so the name arrives where
+ * dimensions should be. Nothing after that would parse, so the compiler is told to give up. */
+#define LODGE_PRIVATE_ADMIT_DIMENSIONS_0(Type, name, dimensions)
+#ifdef __cplusplus
+#define LODGE_PRIVATE_ADMIT_DIMENSIONS_1(Type, name, dimensions)                                  \
+    static_assert(*#dimensions == '[' || !*#dimensions,                                           \
+                  "a field's type has a comma: give " #Type ", " #name " an alias with `using`"); \
+    static_assert(::lodge::detail::stop_compiling_unless < *#dimensions == '[' ||                 \
+                  !*#dimensions > ::value);
+#else
+#define LODGE_PRIVATE_ADMIT_DIMENSIONS_1(Type, name, dimensions)
+#endif
 
 /* `X(float, tint[3])` would declare an array but describe one item past its end, and sealing would
  * zero the array as padding. As a parameter, only a plain name leaves a `char` a `char`. */

@@ -37,11 +37,12 @@
 #define LODGE_PRIVATE_EXTENT_IN_view lodge_extent extent_[1]
 #define LODGE_PRIVATE_EXTENT_IN_owner lodge_extent *extent_
 
-#define LODGE_KINSHIP_(Name, space, tags)        \
-    char(*tags_)[tags];                          \
-    struct Name##_family *family_;               \
-    struct Name##space##_const_reference *view_; \
-    struct Name##space##_reference *reference_;
+/* `keyword` is `struct`, which lets a type be named before it is declared, or else empty. */
+#define LODGE_KINSHIP_(keyword, Name, space, tags) \
+    char(*tags_)[tags];                            \
+    struct Name##_family *family_;                 \
+    keyword Name##space##_const_reference *view_;  \
+    keyword Name##space##_reference *reference_;
 
 #if LODGE_NATIVE_IS_DEVICE
 #define LODGE_NATIVE_TYPES_(Name, kind) LODGE_NATIVE_TYPES_IN_(Name, _device, kind)
@@ -106,7 +107,7 @@
             LODGE_PRIVATE_QUALIFIER##constness Name##_item *item_;              \
             Name##space##constness##_iterator *iterator_;                       \
             Name##space##constness##_span *span_;                               \
-            LODGE_KINSHIP_(Name, space, tags)                                   \
+            LODGE_KINSHIP_(struct, Name, space, tags)                           \
         };                                                                      \
     } Name##suffix;
 #define LODGE_FAMILY_OUTLINE_(Name)

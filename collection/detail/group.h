@@ -8,7 +8,7 @@
 /* An owner is one pointer per entry of its schema, and `Name_sizes` one count per entry, in the
  * same order. That is what lets untyped functions fill and read them.
  *
- *     form      `_group` or `_columns`, which chooses among the LODGE_PRIVATE_ macros of that name
+ *     form      `_group`, `_template` or `_columns`: the end of the LODGE_PRIVATE_ macros to use
  *     LIST      `LIST(X, context)` calls `X(Type, name)` for each member
  *     family    further members of the family, in parentheses
  *     ...       the parts of its outline */
@@ -31,10 +31,8 @@
         LODGE_UNWRAP_ family                                                                 \
     };
 #define LODGE_GROUP_TYPE_(Name, suffix, space, tags, constness, role, form, LIST, context) \
-    typedef struct Name##suffix {                                                          \
-        LODGE_PRIVATE_BODY_OF##form(role, LODGE_KINSHIP_(Name, space, tags),               \
-                                    LIST(LODGE_PRIVATE_MEMBER_AS##suffix, context))        \
-    } Name##suffix;
+    LODGE_PRIVATE_TYPE_OF##form(Name, suffix, space, tags, role,                           \
+                                LIST(LODGE_PRIVATE_MEMBER_AS##suffix, context))
 
 #ifdef __cplusplus
 #define LODGE_HANDLE_TYPE_(Name, View) typedef ::lodge::handle<View> Name;
@@ -50,17 +48,36 @@
 /* ---- An ordinary group ---- */
 
 #define LODGE_PRIVATE_KIND_OF_group LODGE_KIND_GROUP
-#define LODGE_PRIVATE_BODY_OF_group(role, kinship, ...) \
-    union {                                             \
-        LODGE_PRIVATE_GROUP_HEAD##role;                 \
-        kinship                                         \
-    };                                                  \
-    __VA_ARGS__
+#define LODGE_PRIVATE_TYPE_OF_group(Name, suffix, space, tags, role, ...) \
+    typedef struct Name##suffix {                                         \
+        union {                                                           \
+            LODGE_PRIVATE_GROUP_HEAD##role;                               \
+            LODGE_KINSHIP_(struct, Name, space, tags)                     \
+        };                                                                \
+        __VA_ARGS__                                                       \
+    } Name##suffix;
 #define LODGE_PRIVATE_GROUP_HEAD_view void *unused_
 #define LODGE_PRIVATE_GROUP_HEAD_owner lodge_extent *extent_
 #define LODGE_PRIVATE_SIZE_IN_group(Type, name) \
     LODGE_IF_SCALAR_(Type, LODGE_NO_SIZE_, LODGE_NAMED_MEMBER_)(Type, name, _sizes, )
 #define LODGE_NO_SIZE_(Type, name, ...) size_t name##_has_no_size_;
+
+/* ---- The same as specialisations of a C++ template, whose typedefs come first ---- */
+
+#define LODGE_NAME_INSTANCE_(Name, suffix, space, tags, ...) \
+    typedef LODGE_INSTANCE_(Name, tags) Name##suffix;
+#define LODGE_INSTANCE_(Name, tags) \
+    Name<::lodge::detail::ownership_of(tags), ::lodge::detail::space_of(tags)>
+#define LODGE_PRIVATE_KIND_OF_template LODGE_KIND_GROUP
+#define LODGE_PRIVATE_SIZE_IN_template LODGE_PRIVATE_SIZE_IN_group
+#define LODGE_PRIVATE_TYPE_OF_template(Name, suffix, space, tags, role, ...) \
+    template <> struct LODGE_INSTANCE_(Name, tags) {                         \
+        union {                                                              \
+            LODGE_PRIVATE_GROUP_HEAD##role;                                  \
+            LODGE_KINSHIP_(, Name, space, tags)                              \
+        };                                                                   \
+        __VA_ARGS__                                                          \
+    };
 
 /* ---- Members. A scalar is a value in a view, and a pointer in an owner. ---- */
 

@@ -33,12 +33,20 @@
 #define LODGE_CALL_EACH_(Type, name, dimensions, is_array, EACH, ...) \
     EACH(__VA_ARGS__, Type, name, dimensions, is_array)
 
-/* Dimensions, as a third argument, shift the array's macro into the place of the plain one's. */
-#define LODGE_WHOLE_FIELD_(...) \
-    LODGE_FOURTH_(__VA_ARGS__, LODGE_ARRAY_FIELD_, LODGE_PLAIN_FIELD_, )(__VA_ARGS__)
-#define LODGE_FOURTH_(first, second, third, fourth, ...) fourth
-#define LODGE_PLAIN_FIELD_(Type, name) Type, name, , 0
-#define LODGE_ARRAY_FIELD_(Type, name, dimensions) Type, name, dimensions, 1
+/* `one` if there is one argument after these, and `several` for up to eight: each further one
+ * shifts a `several` into the place that is picked. */
+#define LODGE_IF_ONE_(one, several, ...) \
+    LODGE_NINTH_(__VA_ARGS__, several, several, several, several, several, several, several, one, )
+#define LODGE_NINTH_(first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, ...) ninth
+
+/* A field as `Type, name, dimensions, is_array`, whether or not it has dimensions. */
+#define LODGE_WHOLE_FIELD_(Type, ...) \
+    LODGE_IF_ONE_(LODGE_PLAIN_FIELD_, LODGE_ARRAY_FIELD_, __VA_ARGS__)(Type, __VA_ARGS__, )
+#define LODGE_PLAIN_FIELD_(Type, name, ...) Type, name, , 0
+#define LODGE_ARRAY_FIELD_(Type, name, dimensions, ...) Type, name, dimensions, 1
+
+/* A type as one argument, even if it has commas. */
+#define LODGE_WHOLE_TYPE_(...) LODGE_IF_ONE_(LODGE_UNWRAP_, __typeof__, __VA_ARGS__)(__VA_ARGS__)
 
 /* The shape of an array declarator such as `[5][3]`, which may be empty. Appending `[1]` makes
  * sure that there is a first row to measure. */

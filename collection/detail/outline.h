@@ -97,7 +97,9 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
 #ifdef __cplusplus
 #include "outline.hpp"
 
-#define LODGE_BEGIN_DECLARATION_ extern "C++" {
+/* A compiler that objects to the next line shows it, and with it the reason. */
+#define LODGE_BEGIN_DECLARATION_ \
+    extern "C++" { /* declare outside any class, function or template */
 #define LODGE_END_DECLARATION_ \
     }                          \
     static_assert(true, "")

@@ -65,7 +65,7 @@
 #define lodge_matrix_at(matrix, id, row, column)                               \
     (*(LODGE_REQUIRE_ID(*(matrix).plane_, id), LODGE_REQUIRE_READABLE(matrix), \
        (__typeof__((matrix).item_))lodge_soa_value_(                           \
-           (matrix).extent_, LODGE_IS_OWNER(matrix), (id).index,               \
+           (matrix).extent_, LODGE_IS_OWNER(matrix), lodge_untyped_id(id),     \
            LODGE_MATRIX_ELEMENT_(matrix, row, column), LODGE_HERE)))
 #endif
 #define lodge_vector_at(vector, id, row) \
@@ -88,14 +88,15 @@
 /* ---- Whole rows, of a view or a host owner ---- */
 
 /* Gives a copy of one row, as the record. */
-#define lodge_soa_get(Name, soa, id) \
-    (LODGE_SOA_IS_(Name, soa), LODGE_REQUIRE_ID(soa, id), LODGE_SOA_GET_(Name, soa, (id).index))
+#define lodge_soa_get(Name, soa, id)                      \
+    (LODGE_SOA_IS_(Name, soa), LODGE_REQUIRE_ID(soa, id), \
+     LODGE_SOA_GET_(Name, soa, lodge_untyped_id(id)))
 
 /* Stores a record in one row. */
 #define lodge_soa_set(Name, soa, id, ...)                                         \
     (LODGE_SOA_IS_(Name, soa), LODGE_REQUIRE_ID(soa, id), LODGE_SOA_WRITES_(soa), \
      (void)sizeof(((char (*)(Name##_row))0)(__VA_ARGS__)),                        \
-     LODGE_SOA_SET_(Name, soa, (id).index, __VA_ARGS__))
+     LODGE_SOA_SET_(Name, soa, lodge_untyped_id(id), __VA_ARGS__))
 
 /* Adds a record to a host value, and gives its id. It invalidates and fails as `lodge_push` does.
  */

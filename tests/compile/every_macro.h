@@ -17,6 +17,7 @@ LODGE_STACK(Bank, Reals);
 #define LODGE_TEST_MEMBERS(EACH) \
     EACH(Records, records) EACH(Hits, hits) EACH(Bank, bank) EACH(LODGE_SCALAR(Triple), origin)
 LODGE_GROUP(Event, LODGE_TEST_MEMBERS);
+LODGE_TEMPLATE_GROUP(AnyEvent, LODGE_TEST_MEMBERS);
 LODGE_LDG_SPAN(Floats, const float);
 LODGE_SHAPE(Mesh, 2);
 
@@ -37,6 +38,7 @@ lodge_status use(float *total, Hit hit, Mesh mesh, Floats floats, lodge_stream q
         *total += lodge_get(each);
     LODGE_TRY(lodge_seal(&finished, &building));
     *total += lodge_at_member(lodge_view(finished).records, pushed, errors[1][1]);
+    *total += lodge_pointer_to(finished.records, pushed)->errors[0][0];
     LODGE_TRY(lodge_mirror(&copy, finished, queue));
     LODGE_TRY(lodge_free(&copy));
     return lodge_free(&finished);

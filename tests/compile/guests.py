@@ -26,6 +26,10 @@ COMMON_NAMES = {"PLAIN", "MATRIX", "HOST", "DEVICE", "aligned", "unused", "const
 COMMON_CALLS = {"check", "min", "max", "likely"}
 # The standard library must come before such macros, as it does in a program that has them.
 STANDARD = re.compile(r"#include <[a-z_]+(?:\.h)?>")
+SLIPS = {
+    "has a comma": "#define FIELDS(X) X(std::array<int, 2>, pair, [3])\nLODGE_RECORD(Pairs, FIELDS);",
+    "outside any class": "template <class Real> struct Tables { LODGE_COLLECTION(Reals, Real); };",
+}
 NEEDS_OTHERS = ("mpi", "cccl", "eigen", ".cuh")
 
 
@@ -97,6 +101,12 @@ class Guests(unittest.TestCase):
             succeed(*compiler.command("main", *parts, *lodge), cwd=folder)
             succeed(f"{folder}/a.out")
 
+    def says_briefly(self, compiler, code, reason):
+        process = compile_text(compiler, f"#include <lodge/lodge.h>\n{code}\n")
+        self.assertNotEqual(process.returncode, 0)
+        self.assertIn(reason, process.stdout)
+        self.assertLessEqual(process.stdout.count("error: "), 2, process.stdout)
+
     def test_no_header_has_a_short_name(self):
         """This reaches the headers that need CUDA, Eigen or MPI too. A macro's body is left to the
         compilers, since its parameters may be short."""
@@ -118,6 +128,8 @@ for each, header in (GXX, "lodge/lodge.h"), (CLANGXX, "lodge/lodge.hpp"):
 for each, shared in (GXX, True), (GXX, False), (CLANGXX, False):
     how = f"{each.name}, {'shared' if shared else 'static'}"
     add_test(Guests, f"namesakes: {how}", Guests.namesakes_keep_their_layouts, each, shared)
+for each, (reason, code) in itertools.product((GXX, CLANGXX), SLIPS.items()):
+    add_test(Guests, f"{reason}: {each.name}", Guests.says_briefly, each, code, reason)
 
 if __name__ == "__main__":
     main()

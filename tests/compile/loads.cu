@@ -93,6 +93,11 @@ KERNEL span_ends_makes_2x8(double *out, Doubles_device_const_reference view, Nar
     *out = view[range].front() + view[range].subspan(1).back();
 }
 
+KERNEL pointer_to_item_makes_plain(float *out, Nodes_device_const_reference nodes, int row) {
+    const Node &node = *lodge_pointer_to(nodes, Narrow_id{threadIdx.x});
+    *out = node.matrix.values[row][threadIdx.y];
+}
+
 KERNEL pointer_makes_1x8(double *out, const double *item) { *out = lodge_ldg(item); }
 
 #define GROUP(X) X(Floats, floats) X(Doubles, doubles)

@@ -1,4 +1,7 @@
 lodge_add_test(declare SOURCES keys.cpp narrow.c order.c order.cpp plugin.c USES lodge::soa)
+if(TARGET lodge::image)
+  lodge_add_test(declare_files SOURCES files.cpp USES lodge::image)
+endif()
 lodge_add_test(declare_gpu GPU SOURCES members.cu)
 
 # Two builds of one module, which the loader is likely to put at one address in turn.

@@ -74,7 +74,7 @@ Test(SUITE, a_row_is_stored_where_the_columns_end_up) {
 }
 
 Test(SUITE, an_item_is_found_where_the_collection_ends_up) {
-    for (int way = 0; way < 5; ++way) {
+    for (int way = 0; way < 6; ++way) {
         Records_host_value all;
         assert_ok(lodge_create(Records, &all, NULL));
         for (int round = 1; round < ROUNDS; ++round) {
@@ -83,6 +83,7 @@ Test(SUITE, an_item_is_found_where_the_collection_ends_up) {
                 way == 0   ? &lodge_at(all, lodge_push(all, next)).number
                 : way == 1 ? &lodge_at_member(all, lodge_push(all, next), number)
                 : way == 2 ? &lodge_nth(all, lodge_push(all, next).index).number
+                : way == 5 ? &lodge_pointer_to(all, lodge_push(all, next))->number
                 : way == 3
                     ? &lodge_nth_member(all, lodge_push(all, next).index, number)
                     : &lodge_data(lodge_subspan(all, lodge_push(all, next).index, 1))->number;
@@ -90,4 +91,15 @@ Test(SUITE, an_item_is_found_where_the_collection_ends_up) {
         }
         assert_ok(lodge_free(&all));
     }
+}
+
+LODGE_LDG_SPAN(Numbers, const int);
+
+Test(SUITE, a_search_takes_a_bit_field_or_an_item) {
+    static const int sorted[] = {-3, 1, 2, 5};
+    const struct { int charge : 4; } particle = {2};
+    Numbers numbers;
+    cr_assert_eq(lodge_span_over(&numbers, sorted, 4), LODGE_ACCEPTED);
+    cr_assert_eq(lodge_lower_bound(numbers, particle.charge), 2);
+    cr_assert_eq(lodge_upper_bound(numbers, lodge_nth(numbers, 0)), 1);
 }

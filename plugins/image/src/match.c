@@ -91,9 +91,20 @@ static bool is_row_of(const lodge_field *record, const char *const *names, size_
     return true;
 }
 
-static bare_type unwrap(const lodge_field *field) {
+/* Whether `field` is a C++ array class, such as std::array, and `other` is the opaque bytes that
+ * release 1 took one for. */
+static bool is_opaque_array_in(const lodge_field *field, const lodge_field *other) {
+    return other->kind == LODGE_KIND_OPAQUE && other->size == field->size &&
+           strcmp(field->label, "array<>") == 0;
+}
+
+static const lodge_field *innermost(const lodge_field *field) {
+    return is_wrapper(field) ? innermost(field->fields) : field;
+}
+
+static bare_type unwrap(const lodge_field *field, const lodge_field *other) {
     bare_type type = {field, shape_of(field), ""};
-    while (is_wrapper(type.field)) {
+    while (is_wrapper(type.field) && !is_opaque_array_in(type.field, innermost(other))) {
         if (type.field->kind == LODGE_KIND_QUANTITY && !type.unit[0])
             type.unit = type.field->label;
         type.field = type.field->fields;
@@ -192,7 +203,7 @@ static lodge_status match_fields(const lodge_field *declared, const lodge_field 
 
 static lodge_status match_type(const lodge_field *declared, const lodge_field *stored,
                                const trail *place) {
-    bare_type own = unwrap(declared), other = unwrap(stored);
+    bare_type own = unwrap(declared, stored), other = unwrap(stored, declared);
     unwrap_vector(&own, other.field);
     unwrap_vector(&other, own.field);
     if (!labels_agree(own.unit, other.unit))
