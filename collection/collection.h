@@ -4,8 +4,10 @@
 
 #include "build.h"
 #include "declare.h"
+#include "enum.h"
 #include "owner.h"
 #include "single.h"
+#include "text.h"
 #include "transfer.h"
 #include "view.h"
 

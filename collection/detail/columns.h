@@ -33,10 +33,10 @@
     LODGE_EACH_FIELD_(FIELDS, LODGE_LIST_COLUMN_, X, Name)
 #define LODGE_LIST_COLUMN_(X, Name, Type, name, ...) X(Name##_##name, name)
 
-#define LODGE_COLUMN_PART_(Name, Type, name, dimensions, is_array)                                \
-    LODGE_DECLARED_PART_(Name##_##name##_column, #name,                                           \
-                         offsetof(Name##_host_const_reference, name), LODGE_ROWS_IN_(dimensions), \
-                         LODGE_COLUMNS_IN_(dimensions), 0)
+#define LODGE_COLUMN_PART_(Name, Type, name, dimensions, is_array)                                 \
+    LODGE_SHAPED_PART_(Name##_##name##_column, #name, offsetof(Name##_host_const_reference, name), \
+                       LODGE_ROWS_IN_(dimensions), LODGE_COLUMNS_IN_(dimensions), 0,               \
+                       LODGE_PRIVATE_TAILS_##is_array(dimensions))
 
 /* ---- One column ---- */
 

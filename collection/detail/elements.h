@@ -74,7 +74,7 @@
 #define LODGE_WRAPPER_(Name, kind, label, Type, field, dimensions) \
     LODGE_ADMIT_(Type, #Name)                                      \
     LODGE_STRUCT_(Name, kind, label, (Type field dimensions;),     \
-                  LODGE_FIELD_PART_(Name, Type, field, dimensions, ))
+                  LODGE_FIELD_PART_(Name, Type, field, dimensions, 1))
 
 /* The dimensions are optional. Empty arguments stand in for them, and for the `...` that ISO C
  * does not allow to be left out. */
@@ -86,9 +86,10 @@
     LODGE_PRIVATE_ADMIT_DIMENSIONS_##is_array(Type, name, dimensions) LODGE_ADMIT_NAME_(name) \
         LODGE_ADMIT_(Type, #name)
 #define LODGE_DECLARE_FIELD_NOW_(Type, name, dimensions, ...) Type name dimensions;
-#define LODGE_FIELD_PART_(Name, Type, name, dimensions, ...)                           \
-    LODGE_ELEMENT_PART_(Type, #name, offsetof(Name, name), LODGE_ROWS_IN_(dimensions), \
-                        LODGE_COLUMNS_IN_(dimensions))
+#define LODGE_FIELD_PART_(Name, Type, name, dimensions, is_array)                  \
+    LODGE_SPELT_PART_(Type, LODGE_SPELLING_OF_(Type), #name, offsetof(Name, name), \
+                      LODGE_ROWS_IN_(dimensions), LODGE_COLUMNS_IN_(dimensions),   \
+                      LODGE_PRIVATE_TAILS_##is_array(dimensions))
 
 /* The preprocessor splits `X(std::array<float, 3>, tint)` at both commas, so the name arrives where
  * dimensions should be. Nothing after that would parse, so the compiler is told to give up. */

@@ -11,6 +11,7 @@
 
 #include "../schema.h"
 #include "lists.h"
+#include "spelling.h"
 
 #include <lodge/ldg/extent.h>
 
@@ -35,6 +36,7 @@ typedef struct lodge_part_ {
     lodge_kind kind;
     const char *spelling;
     size_t size;
+    uint32_t tails[LODGE_MAX_RANK - 2]; /* of an array: see spelling.h */
 } lodge_part_;
 
 /* Zeroed static memory beside a describer, where the library keeps its schema. */
@@ -66,21 +68,42 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
 
 /* Defines the outline of `Name` over the given parts. The first part is a placeholder, which keeps
  * the array from being empty in a group with no members. */
-#define LODGE_OUTLINE_WITH_PARTS_(Name, kind, label, size, key, ...)                             \
-    LODGE_TABLE_ lodge_part_ Name##_parts_[] = {                                                 \
-        {LODGE_NULL_, 0, 0, 0, 0, LODGE_NULL_, LODGE_KIND_OPAQUE, LODGE_NULL_, 0}, __VA_ARGS__}; \
-    LODGE_DEFINE_OUTLINE_(Name, kind, label, size, Name##_parts_ + 1,                            \
+#define LODGE_OUTLINE_WITH_PARTS_(Name, kind, label, size, key, ...)                    \
+    LODGE_TABLE_ lodge_part_ Name##_parts_[] = {                                        \
+        {LODGE_NULL_, 0, 0, 0, 0, LODGE_NULL_, LODGE_KIND_OPAQUE, LODGE_NULL_, 0, {0}}, \
+        __VA_ARGS__};                                                                   \
+    LODGE_DEFINE_OUTLINE_(Name, kind, label, size, Name##_parts_ + 1,                   \
                           sizeof Name##_parts_ / sizeof(lodge_part_) - 1, key)
 
 /* A part of any element type, with its comma. LODGE_ADMIT_ must have named the type before. */
-#define LODGE_ELEMENT_PART_(Type, name, offset, rows, columns)                              \
-    {name,  offset,      rows, columns, 0, LODGE_FIND_OUTLINE_(Type), LODGE_KIND_OF_(Type), \
-     #Type, sizeof(Type)},
+#define LODGE_ELEMENT_PART_(Type, name, offset, rows, columns) \
+    LODGE_SPELT_PART_(Type, LODGE_SPELLING_OF_(Type), name, offset, rows, columns, 0)
+#define LODGE_SPELT_PART_(Type, spelling, name, offset, rows, columns, ...) \
+    {name,                                                                  \
+     offset,                                                                \
+     rows,                                                                  \
+     columns,                                                               \
+     0,                                                                     \
+     LODGE_FIND_OUTLINE_(Type),                                             \
+     LODGE_KIND_OF_(Type),                                                  \
+     spelling,                                                              \
+     sizeof(Type),                                                          \
+     {__VA_ARGS__}},
 
 /* A part that is the declared collection or group `Type`, with its comma. */
-#define LODGE_DECLARED_PART_(Type, name, offset, rows, columns, fixed_size)                       \
-    {name,        offset, rows, columns, fixed_size, &LODGE_OUTLINE_OF_(Type), LODGE_KIND_OPAQUE, \
-     LODGE_NULL_, 0},
+#define LODGE_DECLARED_PART_(Type, name, offset, rows, columns, fixed_size) \
+    LODGE_SHAPED_PART_(Type, name, offset, rows, columns, fixed_size, 0)
+#define LODGE_SHAPED_PART_(Type, name, offset, rows, columns, fixed_size, ...) \
+    {name,                                                                     \
+     offset,                                                                   \
+     rows,                                                                     \
+     columns,                                                                  \
+     fixed_size,                                                               \
+     &LODGE_OUTLINE_OF_(Type),                                                 \
+     LODGE_KIND_OPAQUE,                                                        \
+     LODGE_NULL_,                                                              \
+     0,                                                                        \
+     {__VA_ARGS__}},
 
 #define LODGE_ADMIT_(Type, subject)                                                    \
     static_assert(LODGE_IS_ELEMENT(Type), subject ": " #Type " " LODGE_ELEMENT_RULE_); \
@@ -169,7 +192,10 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
  * of Lodge's, so all such types share one empty outline. */
 #define LODGE_NAME_OUTLINE_(Type) \
     LODGE_CHOOSE_(LODGE_PRIVATE_KEYWORD_##Type, lodge_outline_of_keyword_, lodge_outline_of_##Type)
+#define LODGE_PRIVATE_KEYWORD__Complex ,
+#define LODGE_PRIVATE_KEYWORD_double ,
 #define LODGE_PRIVATE_KEYWORD_enum ,
+#define LODGE_PRIVATE_KEYWORD_float ,
 #define LODGE_PRIVATE_KEYWORD_long ,
 #define LODGE_PRIVATE_KEYWORD_short ,
 #define LODGE_PRIVATE_KEYWORD_signed ,

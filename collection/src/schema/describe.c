@@ -1,7 +1,5 @@
 /* The functions that describers call to build a tree of fields. */
-#include <lodge/collection/schema.h>
-
-#include <string.h>
+#include "details.h"
 
 lodge_field lodge_describe_type(lodge_arena *scratch, lodge_kind kind, const char *label,
                                 size_t size, const lodge_field *fields, size_t field_count) {
@@ -77,6 +75,8 @@ lodge_field lodge_describe_element(lodge_arena *scratch, lodge_describer declare
             return describe_vector(scratch, &vector_families[index], spelling, count);
     }
     /* C++ calls a 128-bit integer a number and C does not; both must give one description. */
-    return lodge_describe_type(scratch, size > 8 ? LODGE_KIND_OPAQUE : kind, spelling, size, NULL,
-                               0);
+    lodge_field number =
+        lodge_describe_type(scratch, size > 8 ? LODGE_KIND_OPAQUE : kind, spelling, size, NULL, 0);
+    details_from_spelling(&number);
+    return number;
 }

@@ -4,7 +4,7 @@
  * in different namespaces, so the second that is met is labelled `Name#2`, and so on. A file then
  * tells them apart too, even for a reader that has no declaration. */
 #include "declared.h"
-#include "schema_internal.h"
+#include "details.h"
 
 enum {
     KEY_BUCKETS = 256
@@ -74,11 +74,15 @@ static lodge_field describe_part(struct walk *walk, const lodge_part_ *part) {
     field.offset = part->offset;
     field.rows = part->rows;
     field.columns = part->columns;
-    field.fixed_size = part->fixed_size;
+    if (part->fixed_size)
+        field.fixed_size = part->fixed_size;
+    details_from_tails(walk->scratch, &field, part);
     return field;
 }
 
 static lodge_field describe_type(struct walk *walk, const lodge_outline_ *outline) {
+    if (outline->kind == LODGE_KIND_SIGNED || outline->kind == LODGE_KIND_UNSIGNED)
+        return details_describe_enum(walk->scratch, outline);
     lodge_field type = {.label = label_of(walk, outline),
                         .kind = outline->kind,
                         .size = outline->size,

@@ -1,6 +1,6 @@
 /* Works out, once for each field, whether sealing must look at it, and which collections a stored
  * id or range points into. */
-#include "schema_internal.h"
+#include "details.h"
 
 /* The number of the group that counts a collection as its own. A structure of arrays stands in its
  * group as one collection would, so that is the one around it. */
@@ -79,7 +79,8 @@ static bool has_key(const lodge_field *field) {
 static const field_plan *make_plan(lodge_schema *schema, const lodge_field *field,
                                    const lodge_entry *holder) {
     field_plan *plan = &schema->plans[field - schema->fields];
-    *plan = (field_plan){.needs_check = field->kind == LODGE_KIND_BOOL};
+    *plan = (field_plan){.needs_check = field->kind == LODGE_KIND_BOOL ||
+                                        lodge_field_details(field)->meaning == LODGE_MEANS_TEXT};
     if (has_key(field))
         find_targets(schema, plan, field->label, holder);
 

@@ -1,5 +1,5 @@
 /* Turns a valid tree into a schema: a private copy, and a flat list of entries. */
-#include "schema_internal.h"
+#include "details.h"
 
 #include <sys/mman.h>
 
@@ -21,6 +21,7 @@ static void copy_field(lodge_schema *schema, lodge_field *copy, const lodge_fiel
     copy->name = keep_text(schema, NULL, field->name);
     copy->label = keep_text(schema, NULL, field->label);
     copy->fields = inner;
+    details_keep(schema, copy);
     for (size_t index = 0; index < field->field_count; ++index)
         copy_field(schema, &inner[index], &field->fields[index]);
 }

@@ -63,8 +63,8 @@ static inline uint64_t hash_text(uint64_t seed, const char *text) {
 
 /* How much a schema must hold. */
 typedef struct schema_tally {
-    size_t fields, entries;
-    size_t text_bytes; /* of names, labels and paths */
+    size_t fields, entries, enumerators;
+    size_t text_bytes; /* of names, labels, paths and details */
 } schema_tally;
 
 /* Checks a tree that may come from a file, and measures it. */

@@ -1,6 +1,6 @@
 /* The rules that a tree of fields must keep. Everything else in Lodge trusts a schema, and a tree
  * may come from a file, so every size and count is bounded here. */
-#include "schema_internal.h"
+#include "details.h"
 
 static lodge_status broken(const char *name, const char *rule) {
     return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: %s", name, rule);
@@ -59,7 +59,8 @@ static bool has_allowed_size(const lodge_field *field) {
 static bool is_named(const lodge_field *field) { return field->name && field->name[0]; }
 
 static lodge_status validate_element(schema_tally *tally, const lodge_field *field,
-                                     const char *name, size_t depth) {
+                                     const lodge_field *collection, const char *name,
+                                     size_t depth) {
     LODGE_TRY(admit(tally, field, name, depth));
     if ((unsigned)field->kind > LODGE_KIND_RECORD)
         return broken(name, "this kind cannot be an element");
@@ -73,13 +74,14 @@ static lodge_status validate_element(schema_tally *tally, const lodge_field *fie
     if (has_fields != (field->field_count > 0) ||
         (field->kind == LODGE_KIND_QUANTITY && field->field_count != 1))
         return broken(name, "its number of fields does not suit its kind");
+    LODGE_TRY(details_validate(tally, field, collection, name));
 
     size_t end = 0;
     for (size_t index = 0; index < field->field_count; ++index) {
         const lodge_field *inner = &field->fields[index];
         if (!is_named(inner))
             return broken(name, "a field has no name");
-        LODGE_TRY(validate_element(tally, inner, inner->name, depth + 1));
+        LODGE_TRY(validate_element(tally, inner, NULL, inner->name, depth + 1));
         if (inner->offset < end || inner->offset > field->size ||
             inner->size * values_in(inner) > field->size - inner->offset)
             return broken(inner->name, "it overlaps the field before, or leaves its record");
@@ -97,7 +99,7 @@ static lodge_status validate_collection(schema_tally *tally, const lodge_field *
     if (field->fixed_size > (is_column ? 0 : LODGE_MAX_ITEM_BYTES))
         return broken(name, "it cannot have this fixed size");
     const lodge_field *element = field->fields;
-    LODGE_TRY(validate_element(tally, element, name, depth));
+    LODGE_TRY(validate_element(tally, element, field, name, depth));
     if (element->size * values_in(element) > LODGE_MAX_ITEM_BYTES / values_in(field))
         return past_limit(name, "an element's size is", LODGE_MAX_ITEM_BYTES);
     return lodge_ok();
@@ -113,7 +115,7 @@ static lodge_status validate_member(schema_tally *tally, const lodge_field *fiel
     if (is_column && field->kind != LODGE_KIND_COLLECTION)
         return broken(name, "a column must be a collection");
     if (field->kind != LODGE_KIND_COLLECTION && !lodge_kind_is_group(field->kind))
-        return validate_element(tally, field, name, depth);
+        return validate_element(tally, field, NULL, name, depth);
 
     LODGE_TRY(admit(tally, field, name, depth));
     if (field->kind == LODGE_KIND_COLLECTION)

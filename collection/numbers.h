@@ -1,0 +1,79 @@
+/* Numbers that C, C++ and device code do not spell alike. Each has the bytes, and the description
+ * in a file, of its namesakes: `__half` and `_Float16`, `__nv_bfloat16`, `float _Complex` and
+ * `std::complex<float>`. A declaration may use those as well. */
+#ifndef LODGE_COLLECTION_NUMBERS_H
+#define LODGE_COLLECTION_NUMBERS_H
+
+#include <lodge/ldg/compiler.h>
+
+#include <string.h>
+
+typedef struct lodge_float16 {
+    uint16_t bits;
+} lodge_float16;
+
+typedef struct lodge_bfloat16 {
+    uint16_t bits;
+} lodge_bfloat16;
+
+typedef struct lodge_complex64 {
+    float real, imag;
+} lodge_complex64;
+
+typedef struct lodge_complex128 {
+    double real, imag;
+} lodge_complex128;
+
+LODGE_INLINE_ float lodge_float_with_bits_(uint32_t bits) {
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+LODGE_INLINE_ uint32_t lodge_bits_of_float_(float number) {
+    uint32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+/* Drops the lowest `count` bits, rounding to the nearest and from a tie to an even number. */
+LODGE_INLINE_ uint32_t lodge_round_off_(uint32_t bits, uint32_t count) {
+    return (bits + (1U << (count - 1)) - 1 + (bits >> count & 1)) >> count;
+}
+
+/* These two are exact. */
+LODGE_INLINE_ float lodge_from_bfloat16(lodge_bfloat16 number) {
+    return lodge_float_with_bits_((uint32_t)number.bits << 16);
+}
+
+LODGE_INLINE_ float lodge_from_float16(lodge_float16 number) {
+    const uint32_t sign = (number.bits & 0x8000U) << 16, rest = number.bits & 0x7FFFU;
+    if (rest < 0x400) /* below the normal numbers, it counts steps of 2^-24 */
+        return lodge_float_with_bits_(sign | lodge_bits_of_float_((float)rest / 16777216.0F));
+    const uint32_t added_exponent = rest < 0x7C00 ? 127 - 15 : 255 - 31;
+    return lodge_float_with_bits_(sign | ((rest << 13) + (added_exponent << 23)));
+}
+
+/* These two round to the nearest. What is too large becomes infinite, and a NaN stays one. */
+LODGE_INLINE_ lodge_bfloat16 lodge_to_bfloat16(float number) {
+    const uint32_t bits = lodge_bits_of_float_(number);
+    const bool is_nan = (bits & 0x7FFFFFFFU) > 0x7F800000U;
+    const lodge_bfloat16 rounded = {
+        (uint16_t)(is_nan ? bits >> 16 | 0x40 : lodge_round_off_(bits, 16))};
+    return rounded;
+}
+
+LODGE_INLINE_ lodge_float16 lodge_to_float16(float number) {
+    const uint32_t bits = lodge_bits_of_float_(number), rest = bits & 0x7FFFFFFFU;
+    const uint32_t exponent = rest >> 23, with_leading_one = (rest & 0x7FFFFFU) | 0x800000U;
+    const uint32_t magnitude =
+        rest > 0x7F800000U     ? 0x7E00U
+        : exponent >= 127 + 16 ? 0x7C00U
+        : exponent >= 127 - 14 ? lodge_round_off_(rest - ((127U - 15) << 23), 13)
+        : exponent >= 127 - 25 ? lodge_round_off_(with_leading_one, 126 - exponent)
+                               : 0;
+    const lodge_float16 rounded = {(uint16_t)((bits >> 16 & 0x8000U) | magnitude)};
+    return rounded;
+}
+
+#endif
