@@ -30,7 +30,6 @@
 
 /* `extent_` is an array of one in a view and a pointer in an owner, so `->` reaches both. */
 #define lodge_size(span) ((size_t)(span).extent_->size)
-#define lodge_data(span) ((__typeof__((span).item_))(span).extent_->data)
 #define LODGE_ITEM_SIZE_(span) sizeof(*(span).item_)
 
 /* Points `*span` at the caller's items, and returns a lodge_refusal: a refused span is unchanged.
@@ -68,6 +67,7 @@
     typedef Name::iterator Name##_iterator
 
 #define LODGE_ITERATOR_OF_(span) decltype((span).end())
+#define lodge_data(span) ::lodge::detail::data_in(span)
 #define lodge_ldg(pointer) ::lodge::ldg(pointer)
 #define lodge_nth(span, index) (::lodge::detail::late(span)[index])
 #define lodge_nth_member(span, index, member) LODGE_MEMBER_AT_(span, index, member)
@@ -126,6 +126,7 @@
     (LODGE_REQUIRE_(LODGE_IS_CONST_(*(pointer)), "an ldg load needs a pointer to const"),        \
      LODGE_REQUIRE_(LODGE_IS_ELEMENT(__typeof__(*(pointer))), "this type " LODGE_ELEMENT_RULE_), \
      *(pointer))
+#define lodge_data(span) ((__typeof__((span).item_))(span).extent_->data)
 #define lodge_nth(span, index) \
     LODGE_READ_(span, lodge_extent_item_((span).extent_, index, LODGE_ITEM_SIZE_(span), LODGE_HERE))
 #define lodge_nth_member(span, index, member) (lodge_nth(span, index).member)

@@ -122,6 +122,11 @@ namespace detail {
 // The span of a span or of a view.
 template <class Items> using span_in = decltype(std::declval<const Items &>().all());
 
+// For `lodge_data`, which takes device owners too. nvcc crashes on some macros inside `__typeof__`.
+template <class Items> static LODGE_HOST_DEVICE inline auto data_in(const Items &items) {
+    return static_cast<decltype(Items::item_)>(items.extent_->data);
+}
+
 // Stands for `items.all()`, but takes that span only once the index has been evaluated: the index
 // may come from a push that moves an owner's items.
 template <class Items> struct late_span {

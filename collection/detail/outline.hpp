@@ -56,8 +56,9 @@ template <class Wrapper, class Inner> static constexpr lodge_part_ wrapped_part(
             0,
             lodge_find_outline_(type<Inner>{}),
             kind_of<Inner>(),
-            "",
-            sizeof(Inner)};
+            spelling<Inner>::given(""),
+            sizeof(Inner),
+            {}};
 }
 template <class Array, class Traits = element_traits<Array>>
 static constexpr lodge_part_ array_part = wrapped_part<Array, typename Traits::item>("values");

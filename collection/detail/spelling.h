@@ -30,7 +30,7 @@ struct __nv_bfloat16; // NOLINT(bugprone-reserved-identifier)
 
 namespace lodge::detail {
 template <class Element, class = void> struct spelling {
-    static constexpr const char *of(const char *written) {
+    static constexpr const char *given(const char *written) {
         if (std::is_same_v<Element, char>)
             return "char";
         if (std::is_same_v<Element, ::__half> || std::is_same_v<Element, lodge_float16>)
@@ -49,11 +49,11 @@ struct spelling<Element,
                 std::enable_if_t<std::is_floating_point_v<typename Element::value_type> &&
                                      sizeof(Element) == 2 * sizeof(typename Element::value_type),
                                  decltype(void(std::declval<Element &>().imag()))>> {
-    static constexpr const char *of(const char *) { return "complex"; }
+    static constexpr const char *given(const char *) { return "complex"; }
 };
 } // namespace lodge::detail
 }
-#define LODGE_SPELLING_OF_(Type) ::lodge::detail::spelling<Type>::of(#Type)
+#define LODGE_SPELLING_OF_(Type) ::lodge::detail::spelling<Type>::given(#Type)
 
 #else
 
