@@ -43,8 +43,7 @@ typedef struct lodge_identity {
 LODGE_API lodge_status lodge_backend_identify(lodge_identity *identity,
                                               const lodge_backend *backend);
 
-/* Blocks until the work on every stream of `backend` is done, Lodge's or not. CUDA cannot do that
- * while one of them is being captured: the call then fails, and so does the capture. */
+/* Blocks until the work on every stream of `backend` is done, Lodge's or not. */
 LODGE_API lodge_status lodge_backend_wait(lodge_backend *backend);
 
 /* Names a mirror's memory to another process on the same device. */

@@ -5,6 +5,7 @@
 #include <cudaTypedefs.h>
 
 #include <future>
+#include <set>
 #include <thread>
 
 LODGE_COLLECTION(Counts, int);
@@ -130,6 +131,43 @@ Test(guest, a_capture_survives_all_that_this_thread_and_another_do_on_other_stre
     }
 }
 
+Test(guest, a_wait_for_the_device_covers_every_stream_and_leaves_a_capture_valid) {
+    const lodge_stream busy = open_gpu(), captured = stream_on_new(busy.backend);
+    const answer out;
+    for (const bool captures : {false, true}) {
+        out.delay(native(busy), 100);
+        if (captures)
+            assert_cuda(cudaStreamBeginCapture(native(captured), cudaStreamCaptureModeGlobal));
+        assert_ok(lodge_backend_wait(busy.backend));
+        if (captures)
+            assert_capture_ends_well(native(captured));
+        assert_cuda(cudaStreamQuery(native(busy)));
+    }
+    lodge_stream_destroy(captured);
+    close_device(busy);
+}
+
+Test(guest, state_grown_by_resizes_holds_at_most_twice_its_size) {
+    const lodge_stream stream = open_gpu();
+    Counts_device_value state;
+    std::set<const void *> addresses;
+    assert_ok(lodge_create_state(Counts, &state, stream, items_per_mebibyte));
+    while (lodge_size(state) < 1024 * items_per_mebibyte) {
+        assert_ok(lodge_resize(state, lodge_size(state) / 4 * 5));
+        addresses.insert(lodge_data(state));
+    }
+    // An old address may lie inside a later block, which is then met twice in a row.
+    size_t held = 0, previous = 0;
+    for (const void *address : addresses) {
+        const size_t bytes = bytes_allocated_at(address);
+        held += bytes != previous ? bytes : 0;
+        previous = bytes;
+    }
+    cr_assert(held <= 2 * lodge_size(state) * sizeof(int), "%zu bytes", held);
+    lodge_free(&state);
+    close_device(stream);
+}
+
 Test(guest, a_source_freed_during_a_capture_is_held_until_it_is_copied) {
     const lodge_stream stream = open_gpu(), captured = stream_on_new(stream.backend);
     const answer out;
@@ -149,29 +187,29 @@ Test(guest, a_source_freed_during_a_capture_is_held_until_it_is_copied) {
 }
 
 Test(guest, memory_calls_and_a_fork_and_join_are_captured_rightly) {
-    const lodge_stream stream = open_gpu(), branch = stream_on_new(stream.backend);
+    const lodge_stream trunk = open_gpu(), branch = stream_on_new(trunk.backend);
     const answer out;
     lodge_memory memory;
-    assert_ok(lodge_memory_allocate(&memory, sizeof(int), false, stream));
-    assert_cuda(cudaStreamBeginCapture(native(stream), cudaStreamCaptureModeGlobal));
-    assert_fails(LODGE_ERROR_CAPTURE, "order", lodge_stream_order_after(stream, branch));
-    assert_ok(lodge_stream_order_after(branch, stream));
+    assert_ok(lodge_memory_allocate(&memory, sizeof(int), false, trunk));
+    assert_cuda(cudaStreamBeginCapture(native(trunk), cudaStreamCaptureModeGlobal));
+    assert_fails(LODGE_ERROR_CAPTURE, "order", lodge_stream_order_after(trunk, branch));
+    assert_ok(lodge_stream_order_after(branch, trunk));
     assert_ok(lodge_memory_fill(memory.address, 1, sizeof(int), branch));
-    assert_ok(lodge_stream_order_after(stream, branch));
-    assert_ok(lodge_memory_copy(out.value, memory.address, sizeof(int), stream));
-    lodge_memory_release(memory, stream);
+    assert_ok(lodge_stream_order_after(trunk, branch));
+    assert_ok(lodge_memory_copy(out.value, memory.address, sizeof(int), trunk));
+    lodge_memory_release(memory, trunk);
     cudaGraph_t graph;
     cudaGraphExec_t program;
-    assert_cuda(cudaStreamEndCapture(native(stream), &graph));
-    lodge_backend_trim(stream.backend);
+    assert_cuda(cudaStreamEndCapture(native(trunk), &graph));
+    lodge_backend_trim(trunk.backend);
     assert_cuda(cudaGraphInstantiate(&program, graph));
-    assert_cuda(cudaGraphLaunch(program, native(stream)));
-    assert_ok(lodge_stream_wait(stream));
+    assert_cuda(cudaGraphLaunch(program, native(trunk)));
+    assert_ok(lodge_stream_wait(trunk));
     cr_assert(*out.value == 0x01010101);
     assert_cuda(cudaGraphExecDestroy(program));
     assert_cuda(cudaGraphDestroy(graph));
     lodge_stream_destroy(branch);
-    close_device(stream);
+    close_device(trunk);
 }
 
 Test(guest, a_sync_follows_a_kernel_on_another_threads_own_stream) {

@@ -111,7 +111,7 @@ static void plan_transfer(struct transfer *job) {
     job->thread_count = (unsigned)lodge_smaller(
         job->stream.thread_count ? job->stream.thread_count : chosen, LODGE_MAX_THREADS);
     const bool repays_largest =
-        job->bytes / job->thread_count / PIECES_PER_THREAD >= LARGEST_PIECE_BYTES;
+        job->bytes / PIECES_PER_THREAD / LARGEST_PIECE_BYTES >= job->thread_count;
     job->piece_bytes = repays_largest ? LARGEST_PIECE_BYTES : LEAST_PIECE_BYTES;
 }
 

@@ -123,21 +123,13 @@ void gpu_block_park(gpu_device *device, gpu_block *block) {
     pthread_mutex_unlock(&device->lock);
 }
 
-/* The vendor waits for the device by itself before it frees or unpins, but not for the others. */
-static void wait_if_source_does_not(gpu_device *device, const gpu_block *block) {
-    const bool source_waits =
-        block->source == GPU_PLAIN || block->source == GPU_SHAREABLE || block->source == GPU_PINNED;
-    gpu_visit visit;
-    if (!source_waits && gpu_enter_epoch(&visit, &device->context, block->epoch)) {
-        (void)vendor_wait_for_device();
-        gpu_leave_quietly(&visit);
-    }
-}
-
 void gpu_block_destroy_parked(gpu_device *device) {
+    gpu_visit visit;
+    if (device->parked_blocks &&
+        gpu_enter_epoch(&visit, &device->context, gpu_epoch(&device->context)))
+        (void)gpu_leave(&visit, vendor_wait_for_device());
     for (gpu_block *block; (block = device->parked_blocks);) {
         device->parked_blocks = block->next;
-        wait_if_source_does_not(device, block);
         gpu_block_destroy(device, block);
     }
 }

@@ -55,7 +55,7 @@ vendor_error vendor_destroy_stream(void *stream);
 /* Unlike a handle, an id is never used again, nor shared between threads. */
 vendor_error vendor_stream_id(uint64_t *id, void *stream);
 vendor_error vendor_wait_for_stream(void *stream);
-vendor_error vendor_wait_for_device(void);
+vendor_error vendor_wait_for_device(void); /* it leaves captures valid */
 
 vendor_error vendor_create_event(void **event);
 vendor_error vendor_destroy_event(void *event);

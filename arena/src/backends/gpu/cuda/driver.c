@@ -36,5 +36,8 @@ cuda_driver_function cuda_driver_find(cuda_driver_number number) {
         return function;
     (void)look_up(wanted[number].name, (void **)&function, wanted[number].version,
                   CU_GET_PROC_ADDRESS_LEGACY_STREAM, NULL);
-    return found[number] = function ? function : (cuda_driver_function)not_supported;
+    if (!function)
+        function = (cuda_driver_function)not_supported;
+    found[number] = function;
+    return function;
 }

@@ -119,7 +119,16 @@ vendor_error vendor_stream_id(uint64_t *id, void *stream) {
 }
 
 vendor_error vendor_wait_for_stream(void *stream) { return DRIVER(StreamSynchronize, stream); }
-vendor_error vendor_wait_for_device(void) { return (vendor_error)CUDA_DRIVER(CtxSynchronize)(); }
+
+/* cuCtxSynchronize ruins every capture in the context, in any mode. Freeing memory waits for the
+ * same work and ruins none, so the former serves only a GPU that is too full for one more byte. */
+vendor_error vendor_wait_for_device(void) {
+    CUdeviceptr byte;
+    const vendor_error error = DRIVER(MemAlloc, &byte, 1);
+    if (error == vendor_out_of_memory)
+        return (vendor_error)CUDA_DRIVER(CtxSynchronize)();
+    return error ? error : DRIVER(MemFree, byte);
+}
 
 vendor_error vendor_create_event(void **event) {
     return DRIVER(EventCreate, (CUevent *)event, CU_EVENT_DISABLE_TIMING);
