@@ -91,7 +91,7 @@
 /* Begins a function in a header, for the host and for kernels. */
 #define LODGE_INLINE LODGE_INLINE_
 
-/* Begins a constant local, as `const auto` does. nvcc crashes on some macros inside `__typeof__`.
+/* Begins a constant local, as `const auto` does.
  */
 #define LODGE_LET LODGE_LET_
 

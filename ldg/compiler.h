@@ -27,6 +27,9 @@
 #define LODGE_NATIVE_MEMBER LODGE_DEVICE_ONLY
 #define LODGE_NATIVE static inline LODGE_DEVICE_ONLY LODGE_MAYBE_UNUSED_
 
+#define LODGE_JOIN_(left, right) LODGE_JOIN_NOW_(left, right)
+#define LODGE_JOIN_NOW_(left, right) left##right
+
 /* A type's tags, as bits. Every span, view and owner carries them as the length of an array type,
  * which is the one way to attach a constant to a type in C. */
 enum {
@@ -40,11 +43,23 @@ enum {
 #define lodge_tags(object) sizeof(*(object).tags_)
 #define lodge_has_tag(object, tags) ((lodge_tags(object) & (size_t)(tags)) != 0)
 
-/* A static assertion that is an expression. */
+/* A static assertion that is an expression. nvcc crashes on one whose condition holds another, once
+ * they are inside `__typeof__`, unless the condition is named. The number keeps the inner name from
+ * shadowing the outer. */
+#if LODGE_GPU_COMPILER
+#define LODGE_REQUIRE_(condition, message) \
+    LODGE_REQUIRE_AS_(LODGE_JOIN_(LODGE_PRIVATE_HOLDS_, __COUNTER__), condition, message)
+#define LODGE_REQUIRE_AS_(name, condition, message) \
+    __extension__({                                 \
+        constexpr bool name = (condition);          \
+        static_assert(name, message);               \
+    })
+#else
 #define LODGE_REQUIRE_(condition, message) __extension__({ static_assert(condition, message); })
+#endif
 
 /* LODGE_SAME_TYPE_   whether two expressions have one type, qualifiers aside
- * LODGE_LET_         declares a local copy; nvcc crashes on some macros inside `__typeof__`
+ * LODGE_LET_         declares a local copy, without spelling the value twice
  * LODGE_MAKE_        a `Type` from its members
  * LODGE_TEMPORARY_   the address of a copy of a value, good until the statement ends
  * LODGE_RESULT_      a `Type` filled by `function(&result, ...)`, which returns that address */

@@ -122,7 +122,7 @@ namespace detail {
 // The span of a span or of a view.
 template <class Items> using span_in = decltype(std::declval<const Items &>().all());
 
-// For `lodge_data`, which takes device owners too. nvcc crashes on some macros inside `__typeof__`.
+// For `lodge_data`, which takes device owners too.
 template <class Items> static LODGE_HOST_DEVICE inline auto data_in(const Items &items) {
     return static_cast<decltype(Items::item_)>(items.extent_->data);
 }

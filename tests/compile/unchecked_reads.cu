@@ -26,6 +26,16 @@ template <int Read, class View> __host__ __device__ float read(const View &table
     return 0;
 }
 
+// nvcc has crashed on macros nested like these.
+float nested(Tables_sealed tables) {
+    float sum =
+        *lodge_data(lodge_slice(lodge_view(tables.points.weight), lodge_ids(tables.points)));
+    lodge_for_each (each,
+                    lodge_slice(lodge_view(tables.records), lodge_ids(lodge_view(tables.points))))
+        sum += lodge_get(each).weight;
+    return sum + lodge_soa_get(Points, lodge_view(tables.points), lodge_id(Points, 0)).weight;
+}
+
 template <int... Read> float on_host(Tables_host_const_reference tables) {
     return (read<Read>(tables, {0}) + ...);
 }
