@@ -49,8 +49,8 @@
 
 /* Frees any owner, invalidates its views and zeroes it; a zeroed owner is ignored. Device memory
  * is released after the work now on its stream and its readers', without blocking. A sealed group
- * blocks until copies from it are done. It fails only for a member of a group, or during graph
- * capture. */
+ * blocks until copies from it are done. It fails, and the owner stays, for a member of a group,
+ * during graph capture, or if it cannot tell that a copy or a reader is done. */
 #define lodge_free(owner)                                                                        \
     LODGE_GIVES_STATUS(LODGE_REQUIRE_(LODGE_IS_OWNER_(*(owner)), "a view owns nothing to free"), \
                        lodge_owner_free_(LODGE_OWNER_AT_(owner)))

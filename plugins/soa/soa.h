@@ -137,7 +137,8 @@
          LODGE_LET lodge_records_ = (records);                                                     \
          const lodge_soa_conversion_ lodge_what_ = {lodge_records_.extent_, lodge_rows_,           \
                                                     to_records, lodge_has_tag(soa, LODGE_DEVICE)}; \
-         Name##_convert_(LODGE_SOA_SOURCE_(soa), lodge_what_, stream, LODGE_HERE);                 \
+         Name##_convert_(LODGE_SOA_SOURCE_(soa), lodge_what_, lodge_tags(soa),                     \
+                         lodge_tags(records), stream, LODGE_HERE);                                 \
      }))
 
 #define LODGE_SOA_IS_(Name, soa)                                                 \

@@ -103,3 +103,24 @@ Test(SUITE, a_search_takes_a_bit_field_or_an_item) {
     cr_assert_eq(lodge_lower_bound(numbers, particle.charge), 2);
     cr_assert_eq(lodge_upper_bound(numbers, lodge_nth(numbers, 0)), 1);
 }
+
+Test(SUITE, a_conversion_refuses_a_copy_of_an_owner_that_has_been_sealed) {
+    const lodge_stream host = lodge_default_stream(lodge_host_backend());
+    Nodes_host_value nodes;
+    Records_host_value records;
+    Nodes_sealed sealed_nodes;
+    Records_sealed sealed_records;
+    assert_ok(lodge_create(Nodes, &nodes, NULL));
+    assert_ok(lodge_create(Records, &records, NULL));
+    const Nodes_host_value stale_nodes = nodes;
+    const Records_host_value stale_records = records;
+    const Nodes_range none = lodge_ids(nodes);
+    assert_ok(lodge_seal(&sealed_nodes, &nodes));
+    assert_fails(LODGE_ERROR_ARGUMENT, "Nodes: cannot convert",
+                 lodge_soa_from_records(Nodes, stale_nodes, none, records, host));
+    assert_ok(lodge_seal(&sealed_records, &records));
+    assert_fails(LODGE_ERROR_ARGUMENT, "Records: cannot convert",
+                 lodge_soa_to_records(Nodes, stale_records, sealed_nodes, none, host));
+    assert_ok(lodge_free(&sealed_nodes));
+    assert_ok(lodge_free(&sealed_records));
+}

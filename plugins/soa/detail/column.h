@@ -80,6 +80,16 @@ LODGE_INLINE void *lodge_soa_value_(const lodge_extent *matrix, bool is_owner, s
             LODGE_MATRIX_COLUMNS_(matrix), sizeof(*(matrix).item_)                       \
     }
 
+/* Refuses an owner that is no longer what its tags say, or whose device has been reset. `first`
+ * is the address of an owner's or view's first pointer. */
+static inline lodge_status lodge_soa_check_(const void *first, unsigned tags) {
+    const lodge_member *owner;
+    memcpy(&owner, first, sizeof(void *));
+    return (tags & (LODGE_VALUE | LODGE_SEALED)) && owner
+               ? lodge_member_check(owner, tags, "convert")
+               : lodge_ok();
+}
+
 typedef struct lodge_soa_conversion_ {
     const lodge_extent *records;
     lodge_bounds rows;

@@ -34,7 +34,10 @@
 #define LODGE_SOA_CONVERTER_(Name, FIELDS)                                                     \
     __attribute__((__unused__)) static inline lodge_status Name##_convert_(                    \
         const void *lodge_source_, bool lodge_is_owner_, lodge_soa_conversion_ lodge_what_,    \
-        lodge_stream lodge_stream_, lodge_site lodge_site_) {                                  \
+        unsigned lodge_soa_tags_, unsigned lodge_records_tags_, lodge_stream lodge_stream_,    \
+        lodge_site lodge_site_) {                                                              \
+        LODGE_TRY(lodge_soa_check_(lodge_source_, lodge_soa_tags_));                           \
+        LODGE_TRY(lodge_soa_check_(&lodge_what_.records, lodge_records_tags_));                \
         LODGE_SOA_TAKE_VIEW_(Name);                                                            \
         const lodge_soa_column_ lodge_columns_[] = {                                           \
             LODGE_EACH_FIELD(FIELDS, LODGE_SOA_LIST_, Name)};                                  \
