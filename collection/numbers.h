@@ -25,14 +25,14 @@ typedef struct lodge_complex128 {
 } lodge_complex128;
 
 LODGE_INLINE_ float lodge_float_with_bits_(uint32_t bits) {
-    float number;
-    memcpy(&number, &bits, sizeof number);
-    return number;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
-LODGE_INLINE_ uint32_t lodge_bits_of_float_(float number) {
+LODGE_INLINE_ uint32_t lodge_bits_of_float_(float value) {
     uint32_t bits;
-    memcpy(&bits, &number, sizeof bits);
+    memcpy(&bits, &value, sizeof bits);
     return bits;
 }
 
@@ -42,12 +42,12 @@ LODGE_INLINE_ uint32_t lodge_round_off_(uint32_t bits, uint32_t count) {
 }
 
 /* These two are exact. */
-LODGE_INLINE_ float lodge_from_bfloat16(lodge_bfloat16 number) {
-    return lodge_float_with_bits_((uint32_t)number.bits << 16);
+LODGE_INLINE_ float lodge_from_bfloat16(lodge_bfloat16 value) {
+    return lodge_float_with_bits_((uint32_t)value.bits << 16);
 }
 
-LODGE_INLINE_ float lodge_from_float16(lodge_float16 number) {
-    const uint32_t sign = (number.bits & 0x8000U) << 16, rest = number.bits & 0x7FFFU;
+LODGE_INLINE_ float lodge_from_float16(lodge_float16 value) {
+    const uint32_t sign = (value.bits & 0x8000U) << 16, rest = value.bits & 0x7FFFU;
     if (rest < 0x400) /* below the normal numbers, it counts steps of 2^-24 */
         return lodge_float_with_bits_(sign | lodge_bits_of_float_((float)rest / 16777216.0F));
     const uint32_t added_exponent = rest < 0x7C00 ? 127 - 15 : 255 - 31;
@@ -55,16 +55,16 @@ LODGE_INLINE_ float lodge_from_float16(lodge_float16 number) {
 }
 
 /* These two round to the nearest. What is too large becomes infinite, and a NaN stays one. */
-LODGE_INLINE_ lodge_bfloat16 lodge_to_bfloat16(float number) {
-    const uint32_t bits = lodge_bits_of_float_(number);
+LODGE_INLINE_ lodge_bfloat16 lodge_to_bfloat16(float value) {
+    const uint32_t bits = lodge_bits_of_float_(value);
     const bool is_nan = (bits & 0x7FFFFFFFU) > 0x7F800000U;
     const lodge_bfloat16 rounded = {
         (uint16_t)(is_nan ? bits >> 16 | 0x40 : lodge_round_off_(bits, 16))};
     return rounded;
 }
 
-LODGE_INLINE_ lodge_float16 lodge_to_float16(float number) {
-    const uint32_t bits = lodge_bits_of_float_(number), rest = bits & 0x7FFFFFFFU;
+LODGE_INLINE_ lodge_float16 lodge_to_float16(float value) {
+    const uint32_t bits = lodge_bits_of_float_(value), rest = bits & 0x7FFFFFFFU;
     const uint32_t exponent = rest >> 23, with_leading_one = (rest & 0x7FFFFFU) | 0x800000U;
     const uint32_t magnitude =
         rest > 0x7F800000U     ? 0x7E00U
