@@ -12,6 +12,7 @@
 #include <lodge/lodge.h>
 
 #include <lodge/collection/build.hpp>
+#include <lodge/collection/checks.hpp>
 #include <lodge/collection/device.hpp>
 #include <lodge/collection/owner.hpp>
 #include <lodge/collection/transfer.hpp>

@@ -3,10 +3,12 @@
 #define LODGE_COLLECTION_COLLECTION_H
 
 #include "build.h"
+#include "checks.h"
 #include "declare.h"
 #include "enum.h"
 #include "owner.h"
 #include "single.h"
+#include "tagged.h"
 #include "text.h"
 #include "transfer.h"
 #include "view.h"

@@ -14,8 +14,9 @@
  *
  * and `Name_native_reference` and `Name_native_const_reference` for LODGE_NATIVE code. All are
  * trivial and laid out alike in C and C++. An owner is a bundle of pointers: a copy of it names the
- * same owner. A collection also has `Name_item`, and spans for host, device and native:
- * `Name_host_span`, `Name_host_const_span`, `Name_host_iterator`, `Name_host_const_iterator`. */
+ * same owner, and must not be used once that is sealed, reopened or freed. A collection also has
+ * `Name_item`, and spans for host, device and native: `Name_host_span`, `Name_host_const_span`,
+ * `Name_host_iterator`, `Name_host_const_iterator`. */
 #ifndef LODGE_COLLECTION_DECLARE_H
 #define LODGE_COLLECTION_DECLARE_H
 

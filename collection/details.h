@@ -35,6 +35,7 @@ typedef struct lodge_details {
     size_t rank, shape[LODGE_MAX_RANK];
     const lodge_enumerator *enumerators; /* in a schema, by rising value and then by name */
     size_t enumerator_count;
+    bool keeps_padding; /* a record that describes a user's class, which may have members there */
 } lodge_details;
 
 /* A field's details, borrowed from it; never null. */

@@ -18,7 +18,8 @@
 /* ---- Declaring. Each of these stands where LODGE_GROUP could, and takes a semicolon. ---- */
 
 /* Declares a group as LODGE_GROUP does. `LIST(X, context)` calls `X(Type, member)` for each of its
- * collections and groups, and a LODGE_MEMBER_PART follows for each, in the same order. */
+ * collections and groups, and a LODGE_MEMBER_PART follows for each, in the same order. A
+ * LODGE_RULE_PART (see checks.h) may be added. */
 #define LODGE_DECLARE_GROUP(Name, LIST, context, ...)             \
     LODGE_BEGIN_DECLARATION_                                      \
     LODGE_GROUP_OF_(Name, _group, LIST, context, (), __VA_ARGS__) \

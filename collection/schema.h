@@ -13,10 +13,12 @@ enum {
     LODGE_MAX_DEPTH = 32,          /* groups and records inside one another */
     LODGE_MAX_NAME = 255,          /* bytes in one name */
     LODGE_MAX_PATH = 1023,         /* bytes in a member's path */
+    LODGE_MAX_ALTERNATIVES = 256,  /* keys in one tagged id */
     LODGE_MAX_ITEM_BYTES = 1 << 24 /* one element, or one row of a matrix column */
 };
 
-/* Images store these numbers: never change one. */
+/* Images store these numbers: never change one. A tagged id is a record of a 4-byte unsigned tag
+ * and a 4-byte id, whose label has each key after a bar, as in "|Spheres|Boxes". */
 typedef enum lodge_kind {
     LODGE_KIND_OPAQUE = 0,
     LODGE_KIND_BOOL = 1,
@@ -47,7 +49,9 @@ typedef struct lodge_field {
      * among COLUMNS instead holds that many planes: (r, c) of item i is value number
      * `(c * rows + r) * stride + i`. */
     size_t rows, columns;
-    size_t fixed_size; /* a collection with this many items, whatever its group is resized to */
+    /* A collection with this many items, whatever its group is resized to. In any other node give
+     * 0, or leave what a describer put there. */
+    size_t fixed_size;
     const struct lodge_field *fields;
     size_t field_count;
 } lodge_field;
@@ -66,6 +70,10 @@ typedef struct lodge_entry {
 
 /* Immutable, and shared by counting references: any thread may read one. */
 typedef struct lodge_schema lodge_schema;
+
+/* A group's own check of its contents: see checks.h. Its members follow `group`, on the host. */
+struct lodge_member;
+typedef lodge_status (*lodge_rule)(const struct lodge_member *group);
 
 /* Gives a declared type's tree, with its arrays in `scratch`. */
 typedef lodge_field (*lodge_describer)(lodge_arena *scratch);

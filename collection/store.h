@@ -129,6 +129,12 @@ LODGE_API lodge_status lodge_bytes_for_sizes_(size_t *bytes, lodge_describer dec
 LODGE_API lodge_status lodge_items_within_budget_(size_t *items, lodge_describer declaration,
                                                   const size_t *sizes, size_t budget);
 
+/* ---- Modules and further checks: see checks.h ---- */
+
+LODGE_API lodge_status lodge_member_assign(lodge_member *target, const lodge_member *source);
+LODGE_API lodge_status lodge_store_check_all_ids(const lodge_member *root);
+LODGE_API lodge_status lodge_store_start_with_null_ids(lodge_member *root);
+
 /* ---- Moving between spaces ---- */
 
 /* Mirrors a sealed group, or uploads a host value as state. Only a mirror may skip the wait. */

@@ -22,7 +22,8 @@
     LODGE_GIVES_STATUS(                                                                       \
         LODGE_PAIRS_(*(state), LODGE_DEVICE | LODGE_VALUE, value, LODGE_HOST | LODGE_VALUE,   \
                      "lodge_upload fills a _device_value from the same group's _host_value"), \
-        lodge_owner_upload_(LODGE_OWNER_AT_(state), lodge_untyped(value), stream, true))
+        lodge_owner_upload_as_(LODGE_OWNER_AT_(state), lodge_untyped(value),                  \
+                               LODGE_HOST | LODGE_VALUE, stream, true))
 
 /* Makes a `_sealed` from a mirror, or a `_host_value` from state, and blocks until it is there. The
  * caller frees it. `options` points to a lodge_options, or is null. */

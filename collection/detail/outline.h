@@ -25,6 +25,7 @@ typedef struct lodge_outline_ {
     size_t part_count;
     const struct lodge_outline_ *key;     /* of a collection or range: the outline of its id */
     const struct lodge_outline_ *same_as; /* if set, it stands for all of the above */
+    bool is_another_type;                 /* than `same_as`, so its padding may hold members */
 } lodge_outline_;
 
 /* A record's field, a group's member or a collection's element, which has the collection's name. */
@@ -37,6 +38,7 @@ typedef struct lodge_part_ {
     const char *spelling;
     size_t size;
     uint32_t tails[LODGE_MAX_RANK - 2]; /* of an array: see spelling.h */
+    lodge_rule rule; /* if set, this is no part but the group's rule */
 } lodge_part_;
 
 /* Zeroed static memory beside a describer, where the library keeps its schema. */
@@ -70,7 +72,7 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
  * the array from being empty in a group with no members. */
 #define LODGE_OUTLINE_WITH_PARTS_(Name, kind, label, size, key, ...)                    \
     LODGE_TABLE_ lodge_part_ Name##_parts_[] = {                                        \
-        {LODGE_NULL_, 0, 0, 0, 0, LODGE_NULL_, LODGE_KIND_OPAQUE, LODGE_NULL_, 0, {0}}, \
+        {LODGE_NULL_, 0, 0, 0, 0, LODGE_NULL_, LODGE_KIND_OPAQUE, LODGE_NULL_, 0, {0}, LODGE_NULL_}, \
         __VA_ARGS__};                                                                   \
     LODGE_DEFINE_OUTLINE_(Name, kind, label, size, Name##_parts_ + 1,                   \
                           sizeof Name##_parts_ / sizeof(lodge_part_) - 1, key)
@@ -88,7 +90,7 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
      LODGE_KIND_OF_(Type),                                                  \
      spelling,                                                              \
      sizeof(Type),                                                          \
-     {__VA_ARGS__}},
+     {__VA_ARGS__}, LODGE_NULL_},
 
 /* A part that is the declared collection or group `Type`, with its comma. */
 #define LODGE_DECLARED_PART_(Type, name, offset, rows, columns, fixed_size) \
@@ -103,7 +105,10 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
      LODGE_KIND_OPAQUE,                                                        \
      LODGE_NULL_,                                                              \
      0,                                                                        \
-     {__VA_ARGS__}},
+     {__VA_ARGS__}, LODGE_NULL_},
+
+#define LODGE_RULE_PART_(function) \
+    {LODGE_NULL_, 0, 0, 0, 0, LODGE_NULL_, LODGE_KIND_OPAQUE, LODGE_NULL_, 0, {0}, function},
 
 #define LODGE_ADMIT_(Type, subject)                                                    \
     static_assert(LODGE_IS_ELEMENT(Type), subject ": " #Type " " LODGE_ELEMENT_RULE_); \
@@ -138,16 +143,17 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
 #define LODGE_OUTLINE_OF_(Name) Name##_outline_
 #define LODGE_DESCRIBER_OF_(Name) ::lodge::detail::describe<&Name##_outline_>
 #define LODGE_DEFINE_OUTLINE_(Name, ...) \
-    LODGE_TABLE_ lodge_outline_ Name##_outline_ = {__VA_ARGS__, nullptr};
+    LODGE_TABLE_ lodge_outline_ Name##_outline_ = {__VA_ARGS__, nullptr, false};
 
 #define LODGE_KIND_OF_(Type) ::lodge::detail::kind_of<Type>()
 #define LODGE_FIND_OUTLINE_(Type) lodge_find_outline_(::lodge::detail::type<Type>{})
 #define LODGE_MAY_HAVE_OUTLINE_(Type)
-#define LODGE_REGISTER_(Type, Declared)                                                   \
+#define LODGE_REGISTER_AS_(Type, outline) \
     LODGE_TABLE_ const lodge_outline_ *lodge_find_outline_(::lodge::detail::type<Type>) { \
-        return &Declared##_outline_;                                                      \
+        return &outline; \
     }
-#define LODGE_REGISTER_STRUCT_(Name) LODGE_REGISTER_(Name, Name)
+#define LODGE_REGISTER_(Type, Declared) LODGE_REGISTER_AS_(Type, ::lodge::detail::standing_for<&Declared##_outline_>)
+#define LODGE_REGISTER_STRUCT_(Name) LODGE_REGISTER_AS_(Name, Name##_outline_)
 
 #else
 
@@ -159,7 +165,7 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
 #define LODGE_OUTLINE_OF_(Name) lodge_outline_of_##Name
 #define LODGE_DESCRIBER_OF_(Name) Name##_describe_
 #define LODGE_DEFINE_OUTLINE_(Name, ...)                                                           \
-    LODGE_TABLE_ lodge_outline_ lodge_outline_of_##Name = {__VA_ARGS__, NULL};                     \
+    LODGE_TABLE_ lodge_outline_ lodge_outline_of_##Name = {__VA_ARGS__, NULL, false};                     \
     LODGE_INLINE_ lodge_field Name##_describe_(lodge_arena *lodge_scratch_) {                      \
         static lodge_declared_ lodge_kept_;                                                        \
         return lodge_describe_outline_(lodge_scratch_, &lodge_outline_of_##Name, Name##_describe_, \
@@ -185,7 +191,7 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
 #define LODGE_FIND_OUTLINE_(Type) &LODGE_NAME_OUTLINE_(Type)
 #define LODGE_MAY_HAVE_OUTLINE_(Type) LODGE_TABLE_ lodge_outline_ LODGE_NAME_OUTLINE_(Type);
 #define LODGE_REGISTER_(Type, Declared) \
-    LODGE_TABLE_ lodge_outline_ lodge_outline_of_##Type = {.same_as = &lodge_outline_of_##Declared};
+    LODGE_TABLE_ lodge_outline_ lodge_outline_of_##Type = {.same_as = &lodge_outline_of_##Declared, .is_another_type = !__builtin_types_compatible_p(Type, Declared)};
 #define LODGE_REGISTER_STRUCT_(Name)
 
 /* A type of several words cannot be pasted into a name. It starts with a keyword, and is never one

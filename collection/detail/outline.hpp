@@ -45,6 +45,10 @@ template <class Element> constexpr lodge_kind kind_of() {
         return std::is_floating_point_v<Element> ? LODGE_KIND_FLOAT : LODGE_KIND_OPAQUE;
 }
 
+// The outline of a class that is described as `Declared`.
+template <const lodge_outline_ *Declared>
+static constexpr lodge_outline_ standing_for = {LODGE_KIND_OPAQUE, nullptr, 0, nullptr, 0, nullptr, Declared, true};
+
 // The outlines of classes with element_traits. Like all outlines they are `static`.
 template <class Wrapper, class Inner> static constexpr lodge_part_ wrapped_part(const char *name) {
     static_assert(sizeof(Wrapper) % sizeof(Inner) == 0,
@@ -58,7 +62,8 @@ template <class Wrapper, class Inner> static constexpr lodge_part_ wrapped_part(
             kind_of<Inner>(),
             spelling<Inner>::given(""),
             sizeof(Inner),
-            {}};
+            {},
+            nullptr};
 }
 template <class Array, class Traits = element_traits<Array>>
 static constexpr lodge_part_ array_part = wrapped_part<Array, typename Traits::item>("values");

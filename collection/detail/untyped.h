@@ -68,7 +68,7 @@ static inline void *lodge_convert_(void *view, size_t view_size, const void *sou
 /* The item's address stays out of the slow path, so that it can live in registers. */
 static inline void *lodge_push_(void *id, size_t id_size, lodge_member *member, const void *item,
                                 size_t item_size) {
-    uint64_t index = member->extent.size;
+    uint64_t index = LODGE_CHECKED && !member ? 0 : member->extent.size;
     if (__builtin_expect(LODGE_CHECKED || index >= member->capacity, 0) &&
         !lodge_member_grow(member)) {
         index = UINT64_MAX;
@@ -83,10 +83,10 @@ static inline void *lodge_push_(void *id, size_t id_size, lodge_member *member, 
 /* ---- Owners ---- */
 
 #define LODGE_OWNER_AT_(owner) (owner), sizeof *(owner)
-#define LODGE_MIRROR_(mirror, sealed, stream, wait) \
-    LODGE_GIVES_STATUS(                             \
-        LODGE_MIRRORS_(*(mirror), sealed),          \
-        lodge_owner_upload_(LODGE_OWNER_AT_(mirror), lodge_untyped(sealed), stream, wait))
+#define LODGE_MIRROR_(mirror, sealed, stream, wait)                                           \
+    LODGE_GIVES_STATUS(LODGE_MIRRORS_(*(mirror), sealed),                                     \
+                       lodge_owner_upload_as_(LODGE_OWNER_AT_(mirror), lodge_untyped(sealed), \
+                                              LODGE_HOST | LODGE_SEALED, stream, wait))
 #define LODGE_SYNC_(mirror, sealed, wait)              \
     LODGE_GIVES_STATUS(LODGE_MIRRORS_(mirror, sealed), \
                        lodge_store_sync(lodge_untyped(mirror), lodge_untyped(sealed), wait))

@@ -132,6 +132,7 @@ void store_start_members(struct lodge_store *store) {
 
 void store_copy_scalars(struct lodge_store *to, const struct lodge_store *from) {
     memcpy(scalars_of(to), scalars_of(from), to->schema->scalar_bytes);
+    to->starts_ids_null = from->starts_ids_null;
 }
 
 void store_copy_members(struct lodge_store *to, const struct lodge_store *from) {
@@ -148,6 +149,12 @@ void store_copy_members(struct lodge_store *to, const struct lodge_store *from) 
     }
 }
 
+void store_free_outside(struct outside *outside) {
+    if (outside)
+        lodge_arena_destroy(&outside->paths);
+    free(outside);
+}
+
 void store_destroy_unused(struct lodge_store *store) {
     kept_stream_drop(&store->stream);
     lodge_schema_release(store->schema);
@@ -157,6 +164,7 @@ void store_destroy_unused(struct lodge_store *store) {
 void store_destroy(struct lodge_store *store) {
     store_expire_views(store->members, store->schema->entry_count, LODGE_EXPIRED_BY_FREE);
     block_release(&store->block, store_stream(store));
+    store_free_outside(store->outside);
     store_destroy_unused(store);
 }
 

@@ -7,7 +7,7 @@
 #define LODGE_COLLECTION_SRC_STORE_H
 
 #include "block/block.h"
-#include "schema/schema_internal.h"
+#include "block/contents.h"
 
 #include <lodge/arena/detail/kept_stream.h>
 
@@ -28,6 +28,8 @@ struct lodge_store {
     unsigned tags;      /* one of the four kinds */
     kept_stream stream; /* on the host, the default stream of the block's backend */
     struct block block;
+    struct outside *outside; /* a host owner's, once it has been checked against another group */
+    bool starts_ids_null;    /* a value's or state's; it lasts through seal and reopen */
     union {
         struct value *value;
         struct sealed *sealed;
@@ -68,6 +70,10 @@ static inline bool store_is_pinned(const struct lodge_store *store) {
     return lodge_backend_describe(store_backend(store))->kind == LODGE_PINNED_MEMORY;
 }
 
+static inline struct contents store_contents(const struct lodge_store *store) {
+    return (struct contents){store->schema, store->members, store->outside};
+}
+
 /* Makes a store with no block, to which the caller adds the fields of its kind. The members are not
  * set, so that a transfer can start its copy first: one of the next two functions must follow. */
 lodge_status store_create(struct lodge_store **fresh, lodge_schema *schema, unsigned tags,
@@ -78,6 +84,8 @@ void store_start_members(struct lodge_store *store);
 
 /* Gives `to`, whose block is set, the offsets, sizes and scalars of `from`. */
 void store_copy_members(struct lodge_store *to, const struct lodge_store *from);
+
+/* Copies what a transfer carries besides the block: the scalars, and how new ids start. */
 void store_copy_scalars(struct lodge_store *to, const struct lodge_store *from);
 
 /* Expires its views, releases its block, and frees it. The fields of its kind are already gone. */
@@ -85,6 +93,9 @@ void store_destroy(struct lodge_store *store);
 
 /* The same for a store that has no block yet, and whose members have not been set. */
 void store_destroy_unused(struct lodge_store *store);
+
+/* `outside` may be null. */
+void store_free_outside(struct outside *outside);
 
 /* Like lodge_member_check, and also fails unless `member` is the root. */
 lodge_status store_check_root(const lodge_member *member, unsigned tags, const char *action);

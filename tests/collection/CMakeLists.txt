@@ -1,7 +1,10 @@
 lodge_add_test(collection SOURCES adopt.c build.c describe.c growth.c model.c schema.c seal.c)
+lodge_add_test(modules SOURCES modules.c)
+lodge_add_test(modules_cpp SOURCES modules.cpp)
 lodge_add_test(device SOURCES edit.c lifetimes.c mirror.c state.c DEFINES LODGE_SIMULATE_DEVICE=1)
 lodge_add_test(collection_gpu GPU SOURCES gpu.cu)
 lodge_add_test(streams_gpu GPU SOURCES streams_gpu.cu)
+lodge_add_test(modules_gpu GPU SOURCES modules_gpu.cu)
 
 # Criterion aborts under ThreadSanitizer, so these are plain programs.
 foreach(name threads processes)

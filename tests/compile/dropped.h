@@ -31,6 +31,10 @@ void drop_each(setting *the, others *our) {
     DROP lodge_seal(&the->sealed, &the->building);
     DROP lodge_reopen(&the->building, &the->sealed);
     DROP lodge_free(&the->sealed);
+    DROP lodge_assign(the->building, the->sealed);
+    DROP lodge_check_against(our->ids, the->sealed);
+    DROP lodge_check_all_ids(the->sealed);
+    DROP lodge_start_with_null_ids(the->state);
     DROP lodge_take_status(the->building);
     DROP lodge_reserve(the->building, our->count);
     DROP lodge_reserve_each(the->building, our->sizes);

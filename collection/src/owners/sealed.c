@@ -85,8 +85,12 @@ lodge_status sealed_wait_for_copies(struct lodge_store *store) {
 static void note_for_checking(struct lodge_store *store, struct contents_part edit) {
     struct sealed *sealed = store->as.sealed;
     const lodge_entry *entry = edit.member->entry;
-    if (sealed->must_check_everything ||
-        !(contents_need_check(store->schema, entry) || contents_have_padding(store->schema, entry)))
+    const size_t number = store_number_of(edit.member);
+    sealed->first_edited =
+        sealed->end_edited ? lodge_smaller(sealed->first_edited, number) : number;
+    sealed->end_edited = lodge_larger(sealed->end_edited, number + 1);
+    if (sealed->must_check_everything || !(contents_need_check(store_contents(store), entry) ||
+                                           contents_have_padding(store->schema, entry)))
         return;
     sealed->edited_bytes += edit.bounds.count * entry->item_size + sizeof edit;
     if (sealed->edited_bytes < store->block.bytes &&
@@ -132,16 +136,19 @@ static bool has_unclean_parts(const struct lodge_store *store) {
 }
 
 static void forget_edits(struct sealed *sealed) {
-    sealed->edit_count = sealed->edited_bytes = 0;
+    sealed->edit_count = sealed->edited_bytes = sealed->end_edited = 0;
     sealed->must_check_everything = false;
 }
 
 static lodge_status check_edits(const struct lodge_store *store) {
     struct sealed *sealed = store->as.sealed;
-    LODGE_TRY(sealed->must_check_everything
-                  ? contents_check_all(store->schema, store->members)
-                  : contents_check_parts(store->schema, store->members, sealed->edits,
-                                         sealed->edit_count));
+    const struct contents owner = store_contents(store);
+    if (sealed->must_check_everything) {
+        LODGE_TRY(contents_check_all(owner));
+    } else if (sealed->end_edited) {
+        LODGE_TRY(contents_check_parts(owner, sealed->edits, sealed->edit_count));
+        LODGE_TRY(contents_run_rules(owner, sealed->first_edited, sealed->end_edited));
+    }
     expire_edit_spans(sealed);
     return lodge_ok();
 }

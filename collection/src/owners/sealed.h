@@ -22,6 +22,7 @@ struct sealed {
     pthread_mutex_t lock;        /* for the rest, since many threads may end the edits */
     struct contents_part *edits; /* the open ones whose items must be checked again */
     size_t edit_count, edit_capacity, edited_bytes;
+    size_t first_edited, end_edited; /* entry numbers that span all the edits, for the rules */
     bool must_check_everything;
     unsigned char *edit_witness;
 };

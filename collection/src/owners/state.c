@@ -1,5 +1,7 @@
 #include "state.h"
 
+#include "../block/nulls.h"
+
 enum {
     /* Zeroing fewer bytes than this takes less time than queueing one more fill to skip them. */
     LEAST_SKIPPED_BYTES = 1 << 20
@@ -60,6 +62,17 @@ static lodge_status copy_kept_items(const struct block *block, const struct lodg
     return lodge_ok();
 }
 
+static lodge_status null_new_ids(const struct block *block, const struct lodge_store *from,
+                                 const size_t *sizes, lodge_stream stream) {
+    char *next = block->memory.address;
+    FOR_EACH_COLLECTION (source, from->members) {
+        lodge_member placed = next_place(&next, source, sizes);
+        placed.extent.size = placed.capacity;
+        LODGE_TRY(nulls_reset_items(from->schema, &placed, source->extent.size, stream));
+    }
+    return lodge_ok();
+}
+
 static void switch_to(struct lodge_store *store, struct block block, const size_t *sizes) {
     store_expire_views(store->members, store->schema->entry_count, LODGE_EXPIRED_BY_RESIZE);
     device_release_handle(store);
@@ -85,6 +98,8 @@ lodge_status state_lay_out(struct lodge_store *store, const struct lodge_store *
         status = zero_new_items(&block, from, sizes, stream);
     if (status.code == LODGE_OK)
         status = copy_kept_items(&block, from, sizes, stream);
+    if (status.code == LODGE_OK && store->starts_ids_null)
+        status = null_new_ids(&block, from, sizes, stream);
     if (status.code == LODGE_OK)
         switch_to(store, block, sizes);
     else

@@ -1,5 +1,7 @@
 #include "value.h"
 
+#include "../block/nulls.h"
+
 #include <lodge/arena/guard.h>
 
 static bool is_live_on_host(const lodge_arena *arena) {
@@ -92,10 +94,13 @@ lodge_status value_make_room(lodge_member *collection, size_t capacity, bool is_
 }
 
 void value_set_size(lodge_member *collection, size_t size) {
-    const struct value_notes *notes = collection->store->as.value->notes;
-    if (notes)
-        known_ranges_cut(notes[store_number_of(collection)].known_ranges, size);
+    const struct lodge_store *store = collection->store;
+    const size_t old_size = collection->extent.size;
+    if (store->as.value->notes)
+        known_ranges_cut(store->as.value->notes[store_number_of(collection)].known_ranges, size);
     columns_resize_in_place(collection, size);
+    if (store->starts_ids_null) /* fills and copies on the host cannot fail */
+        (void)nulls_reset_items(store->schema, collection, old_size, store_stream(store));
 }
 
 lodge_status value_lay_out(struct lodge_store *store, const size_t *capacities) {

@@ -48,7 +48,7 @@ lodge_status value_check_complete(const struct lodge_store *store);
  * adds no room for later growth. */
 lodge_status value_make_room(lodge_member *collection, size_t capacity, bool is_exact);
 
-/* Sets a size within the capacity. New items are zero. */
+/* Sets a size within the capacity. New items are zero, or have null ids if it asked for that. */
 void value_set_size(lodge_member *collection, size_t size);
 
 /* Moves every collection to a new block. `capacities` has one count for each entry. */

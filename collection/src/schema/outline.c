@@ -66,6 +66,7 @@ static const char *label_of(struct walk *walk, const lodge_outline_ *outline) {
 static lodge_field describe_type(struct walk *walk, const lodge_outline_ *outline);
 
 static lodge_field describe_part(struct walk *walk, const lodge_part_ *part) {
+    static const lodge_details of_another_type = {.keeps_padding = true};
     const lodge_outline_ *type = resolve(part->type);
     lodge_field field =
         type ? describe_type(walk, type)
@@ -76,23 +77,44 @@ static lodge_field describe_part(struct walk *walk, const lodge_part_ *part) {
     field.columns = part->columns;
     if (part->fixed_size)
         field.fixed_size = part->fixed_size;
+    if (field.kind == LODGE_KIND_RECORD && type && part->type->is_another_type)
+        lodge_field_set_details(&field, &of_another_type);
     details_from_tails(walk->scratch, &field, part);
     return field;
+}
+
+/* The label of a tagged id's index: each key after a bar. */
+static const char *list_keys(struct walk *walk, const lodge_outline_ *index) {
+    size_t bytes = 1;
+    for (size_t number = 0; number < index->part_count; ++number)
+        bytes += 1 + strlen(describe_part(walk, &index->parts[number]).label);
+    char *list = lodge_arena_new(walk->scratch, char, bytes), *end = list;
+    if (walk->scratch->status.code != LODGE_OK)
+        return "";
+    for (size_t number = 0; number < index->part_count; ++number)
+        end = stpcpy(stpcpy(end, "|"), describe_part(walk, &index->parts[number]).label);
+    return list;
 }
 
 static lodge_field describe_type(struct walk *walk, const lodge_outline_ *outline) {
     if (outline->kind == LODGE_KIND_SIGNED || outline->kind == LODGE_KIND_UNSIGNED)
         return details_describe_enum(walk->scratch, outline);
-    lodge_field type = {.label = label_of(walk, outline),
-                        .kind = outline->kind,
-                        .size = outline->size,
-                        .rows = 1,
-                        .columns = 1,
-                        .field_count = outline->part_count};
-    lodge_field *fields =
-        type.field_count ? lodge_arena_new(walk->scratch, lodge_field, type.field_count) : NULL;
-    for (size_t index = 0; fields && index < type.field_count; ++index)
-        fields[index] = describe_part(walk, &outline->parts[index]);
+    lodge_field type = {.kind = outline->kind, .size = outline->size, .rows = 1, .columns = 1};
+    if (outline->kind == LODGE_KIND_ID && outline->part_count) {
+        type.label = list_keys(walk, outline);
+        return type;
+    }
+    type.label = label_of(walk, outline);
+    lodge_field *fields = outline->part_count
+                              ? lodge_arena_new(walk->scratch, lodge_field, outline->part_count)
+                              : NULL;
+    for (size_t index = 0; fields && index < outline->part_count; ++index) {
+        const lodge_part_ *part = &outline->parts[index];
+        if (part->rule)
+            type.fixed_size = SCHEMA_HOLDS_RULE | (uintptr_t)part->rule;
+        else
+            fields[type.field_count++] = describe_part(walk, part);
+    }
     if (fields && type.kind == LODGE_KIND_COLLECTION) {
         type.name = fields->name;
         fields->name = NULL;
@@ -106,4 +128,11 @@ lodge_field lodge_describe_outline_(lodge_arena *scratch, const lodge_outline_ *
                                     lodge_unit_ *unit) {
     declared_enlist(declared, describer, unit);
     return describe_type(&(struct walk){.scratch = scratch}, outline);
+}
+
+lodge_field declared_describe_after(lodge_arena *scratch, const lodge_outline_ *earlier,
+                                    const lodge_outline_ *outline) {
+    struct walk walk = {.scratch = scratch};
+    (void)describe_type(&walk, earlier);
+    return describe_type(&walk, outline);
 }

@@ -14,6 +14,13 @@ static const char *keep_text(lodge_schema *schema, const char *prefix, const cha
     return start;
 }
 
+static void take_rule(lodge_schema *schema, lodge_field *group) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): see SCHEMA_HOLDS_RULE
+    schema->plans[group - schema->fields].rule = (lodge_rule)(group->fixed_size ^ SCHEMA_HOLDS_RULE);
+    schema->has_rules = true;
+    group->fixed_size = 0;
+}
+
 static void copy_field(lodge_schema *schema, lodge_field *copy, const lodge_field *field) {
     lodge_field *inner = schema->fields + schema->field_count;
     schema->field_count += field->field_count;
@@ -22,6 +29,8 @@ static void copy_field(lodge_schema *schema, lodge_field *copy, const lodge_fiel
     copy->label = keep_text(schema, NULL, field->label);
     copy->fields = inner;
     details_keep(schema, copy);
+    if (lodge_kind_is_group(field->kind) && field->fixed_size >> 62 == SCHEMA_HOLDS_RULE >> 62)
+        take_rule(schema, copy);
     for (size_t index = 0; index < field->field_count; ++index)
         copy_field(schema, &inner[index], &field->fields[index]);
 }
@@ -98,10 +107,9 @@ static void *allocate_zeroed(size_t bytes, bool is_kept) {
 
 /* The arrays follow one another in falling order of alignment. */
 static lodge_schema *allocate_schema(schema_tally tally, bool is_kept) {
-    const size_t slot_count = 3 * tally.entries;
-    const size_t bytes = sizeof(lodge_schema) +
-                         tally.fields * (sizeof(lodge_field) + sizeof(field_plan)) +
-                         tally.entries * sizeof(lodge_entry) +
+    const size_t slot_count = 3 * tally.entries, plan_count = tally.fields + tally.alternatives;
+    const size_t bytes = sizeof(lodge_schema) + tally.fields * sizeof(lodge_field) +
+                         plan_count * sizeof(field_plan) + tally.entries * sizeof(lodge_entry) +
                          (slot_count + tally.entries) * sizeof(void *) + tally.text_bytes;
     lodge_schema *schema = allocate_zeroed(bytes, is_kept);
     if (!schema)
@@ -114,7 +122,7 @@ static lodge_schema *allocate_schema(schema_tally tally, bool is_kept) {
     schema->by_path = (void *)(schema->entries + tally.entries);
     schema->by_key = schema->by_path + slot_count;
     schema->plans = (void *)(schema->by_key + tally.entries);
-    schema->free_text = (char *)(schema->plans + tally.fields);
+    schema->free_text = (char *)(schema->plans + plan_count);
     return schema;
 }
 

@@ -2,6 +2,10 @@
  * may come from a file, so every size and count is bounded here. */
 #include "details.h"
 
+enum {
+    MAX_KEYS_BYTES = 16383 /* in the label that lists the keys of a tagged id */
+};
+
 static lodge_status broken(const char *name, const char *rule) {
     return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: %s", name, rule);
 }
@@ -13,15 +17,23 @@ static lodge_status past_limit(const char *name, const char *what, int limit) {
 /* Stops counting just past the limit. */
 static size_t length_of(const char *text) { return text ? strnlen(text, LODGE_MAX_NAME + 1) : 0; }
 
+static size_t length_of_label(const lodge_field *field) {
+    return schema_lists_keys(field) ? strnlen(field->label, MAX_KEYS_BYTES + 1)
+                                    : length_of(field->label);
+}
+
 static lodge_status admit(schema_tally *tally, const lodge_field *field, const char *name,
                           size_t depth) {
-    const size_t name_length = length_of(field->name), label_length = length_of(field->label);
+    const size_t name_length = length_of(field->name), label_length = length_of_label(field);
     tally->text_bytes += name_length + 1 + label_length + 1;
-    if (name_length > LODGE_MAX_NAME || label_length > LODGE_MAX_NAME)
+    if (name_length > LODGE_MAX_NAME ||
+        (label_length > LODGE_MAX_NAME && !schema_lists_keys(field)))
         return past_limit(name, "a name's length is", LODGE_MAX_NAME);
+    if (label_length > MAX_KEYS_BYTES)
+        return past_limit(name, "the length of a tagged id's keys is", MAX_KEYS_BYTES);
     if (depth > LODGE_MAX_DEPTH)
         return past_limit(name, "nesting is", LODGE_MAX_DEPTH);
-    if (++tally->fields > LODGE_MAX_FIELDS)
+    if (++tally->fields + tally->alternatives > LODGE_MAX_FIELDS)
         return past_limit(name, "the number of fields is", LODGE_MAX_FIELDS);
     if (field->field_count && !field->fields)
         return broken(name, "its fields are missing");
@@ -58,6 +70,25 @@ static bool has_allowed_size(const lodge_field *field) {
 
 static bool is_named(const lodge_field *field) { return field->name && field->name[0]; }
 
+static bool is_word_at(const lodge_field *field, size_t offset) {
+    return field->size == sizeof(uint32_t) && values_in(field) == 1 && field->offset == offset;
+}
+
+static lodge_status validate_tagged_id(schema_tally *tally, const lodge_field *field,
+                                       const char *name) {
+    const lodge_field *tag = &field->fields[0], *index = &field->fields[1];
+    if (tag->kind != LODGE_KIND_UNSIGNED || !is_word_at(tag, 0) ||
+        !is_word_at(index, sizeof(uint32_t)))
+        return broken(name, "a tagged id is a tag and an index of 4 bytes each");
+    size_t count = 0;
+    for (const char *next = index->label; *next; ++next)
+        count += *next == '|';
+    if (count > LODGE_MAX_ALTERNATIVES)
+        return past_limit(name, "the number of alternatives is", LODGE_MAX_ALTERNATIVES);
+    tally->alternatives += count;
+    return lodge_ok();
+}
+
 static lodge_status validate_element(schema_tally *tally, const lodge_field *field,
                                      const lodge_field *collection, const char *name,
                                      size_t depth) {
@@ -87,7 +118,7 @@ static lodge_status validate_element(schema_tally *tally, const lodge_field *fie
             return broken(inner->name, "it overlaps the field before, or leaves its record");
         end = inner->offset + inner->size * values_in(inner);
     }
-    return lodge_ok();
+    return schema_is_tagged_id(field) ? validate_tagged_id(tally, field, name) : lodge_ok();
 }
 
 static lodge_status validate_collection(schema_tally *tally, const lodge_field *field,

@@ -99,7 +99,7 @@ lodge_status lodge_store_adopt(lodge_member **root, lodge_schema *schema,
                                  : lodge_out_of_host_memory(store_name(fresh));
     free(claims);
     if (status.code == LODGE_OK && checks_contents)
-        status = contents_check_all(schema, fresh->members);
+        status = contents_check_all(store_contents(fresh));
     if (status.code == LODGE_OK)
         take_over(fresh, block);
     return free_unless_made(root, fresh, status);

@@ -134,7 +134,7 @@ lodge_bounds lodge_member_extend(lodge_member *member, size_t count) {
         return (lodge_bounds){0};
     const size_t size = member->extent.size;
     FOR_EACH_COLLECTION_UNDER (each, member)
-        columns_resize_in_place(each, size + count);
+        value_set_size(each, size + count);
     return (lodge_bounds){size, count};
 }
 

@@ -28,7 +28,7 @@ lodge_status lodge_store_seal(lodge_member *root) {
     struct lodge_store *store = root->store;
     struct sealed *sealed;
     LODGE_TRY(value_check_complete(store));
-    LODGE_TRY(contents_check_all(store->schema, root));
+    LODGE_TRY(contents_check_all(store_contents(store)));
     LODGE_TRY(sealed_prepare(&sealed, store));
     const lodge_status status = workspace_pack(&store->as.value->workspace);
     if (status.code != LODGE_OK) {

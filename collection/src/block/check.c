@@ -1,0 +1,325 @@
+/* Checking stored ids, ranges, tags and bools, and then running the groups' own rules. */
+#include "contents.h"
+#include "strip.h"
+
+#include <lodge/arena/parallel.h>
+
+enum {
+    BYTES_PER_THREAD = 16 << 20,
+    FEW_TARGETS = 8 /* so few that searching them again is quicker than remembering */
+};
+
+/* ---- Targets: the collections that ids point into ---- */
+
+/* One thread's check of one owner. */
+struct checker {
+    struct contents owner;
+    /* By `first_target`; made when first needed. Without it, a thousand collections that share a
+     * key would each search all thousand. */
+    struct known_target {
+        uint32_t end_own_target, end_target;
+        struct target target;
+    } * known_targets;
+};
+
+static struct target strictest(struct contents owner, size_t first, size_t end) {
+    struct target target = {0};
+    for (size_t position = first; position < end; ++position) {
+        const lodge_member *candidate =
+            &owner.root[owner.schema->by_key[position] - owner.schema->entries];
+        target = target_stricter(target,
+                                 (struct target){candidate->entry->path, candidate->extent.size});
+    }
+    return target;
+}
+
+/* A group's own collections win over those nested deeper, unless they are all empty. */
+static struct target find_target(struct contents owner, const field_plan *plan) {
+    const struct target own = strictest(owner, plan->first_target, plan->end_own_target);
+    return own.size ? own : strictest(owner, plan->first_target, plan->end_target);
+}
+
+struct target contents_find_target(const lodge_schema *schema, const lodge_member *root,
+                                   const char *key, size_t key_length) {
+    field_plan plan = {.key = key, .key_length = (uint16_t)key_length};
+    schema_find_targets(schema, &plan, schema->entries);
+    return find_target((struct contents){schema, root, NULL}, &plan);
+}
+
+static struct target target_of(struct checker *checker, const field_plan *plan) {
+    const struct contents owner = checker->owner;
+    if (plan_is_loose(plan) && owner.outside)
+        return owner.outside->targets[plan - owner.schema->plans];
+    const bool has_many = plan->end_target - plan->first_target > FEW_TARGETS;
+    if (has_many && !checker->known_targets)
+        checker->known_targets =
+            calloc(owner.schema->collection_count, sizeof(struct known_target));
+    if (!has_many || !checker->known_targets)
+        return find_target(owner, plan);
+    struct known_target *known = &checker->known_targets[plan->first_target];
+    if (known->end_own_target != plan->end_own_target || known->end_target != plan->end_target)
+        *known =
+            (struct known_target){plan->end_own_target, plan->end_target, find_target(owner, plan)};
+    return known->target;
+}
+
+static bool needs_check(struct contents owner, const lodge_field *field) {
+    const field_plan *plan = plan_of(owner.schema, field);
+    return plan->needs_check || (owner.outside && plan->has_loose_ids);
+}
+
+bool contents_need_check(struct contents owner, const lodge_entry *entry) {
+    return entry->element && needs_check(owner, entry->element);
+}
+
+/* ---- Values ---- */
+
+/* The first fault found. Its path is built from the inside out, as the walk unwinds. */
+struct fault {
+    size_t item;
+    char path[192], cause[256];
+};
+
+static void prefix_path(struct fault *fault, const lodge_field *field, size_t value,
+                        bool is_named) {
+    char subscript[48] = "";
+    if (field->columns > 1)
+        (void)snprintf(subscript, sizeof subscript, "[%zu][%zu]", value / field->columns,
+                       value % field->columns);
+    else if (field->rows > 1)
+        (void)snprintf(subscript, sizeof subscript, "[%zu]", value);
+    char path[sizeof fault->path];
+    if (snprintf(path, sizeof path, "%s%s%s%s", is_named ? "." : "", is_named ? field->name : "",
+                 subscript, fault->path) > 0)
+        memcpy(fault->path, path, sizeof path);
+}
+
+static size_t read_index(const char *address, size_t width) {
+    uint32_t narrow;
+    uint64_t wide;
+    if (width == sizeof narrow)
+        return memcpy(&narrow, address, sizeof narrow), narrow;
+    return memcpy(&wide, address, sizeof wide), wide;
+}
+
+static bool check_ids(struct fault *fault, struct target target, size_t width, struct strip strip) {
+    const size_t null = width == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX;
+    for (size_t item = 0; item < strip.count; ++item) {
+        const size_t index = read_index(strip.first + item * strip.item_size, width);
+        if (index < target.size || index == null)
+            continue;
+        fault->item = item;
+        (void)snprintf(fault->cause, sizeof fault->cause, "id %zu exceeds %.160s (%zu)", index,
+                       target.path, target.size);
+        return false;
+    }
+    return true;
+}
+
+static bool check_ranges(struct fault *fault, struct target target, size_t width,
+                         struct strip strip) {
+    const size_t size = target.size;
+    for (size_t item = 0; item < strip.count; ++item) {
+        const char *range = strip.first + item * strip.item_size;
+        const size_t first = read_index(range, width), count = read_index(range + width, width);
+        if (first <= size && count <= size - first)
+            continue;
+        fault->item = item;
+        (void)snprintf(fault->cause, sizeof fault->cause, "range %zu..%zu exceeds %.160s (%zu)",
+                       first, first + count, target.path, size);
+        return false;
+    }
+    return true;
+}
+
+static bool check_bools(struct fault *fault, struct strip strip) {
+    for (size_t item = 0; item < strip.count; ++item) {
+        const unsigned char value = (unsigned char)strip.first[item * strip.item_size];
+        if (value <= 1)
+            continue;
+        fault->item = item;
+        (void)snprintf(fault->cause, sizeof fault->cause, "%d is not a bool", value);
+        return false;
+    }
+    return true;
+}
+
+/* A tagged id is two 32-bit numbers. `index` is the plan of the second. */
+static bool check_tagged_ids(struct fault *fault, struct checker *checker, const field_plan *index,
+                             struct strip strip) {
+    struct target targets[LODGE_MAX_ALTERNATIVES];
+    for (size_t tag = 0; tag < index->alternative_count; ++tag)
+        targets[tag] =
+            target_of(checker, &checker->owner.schema->plans[index->first_alternative + tag]);
+    for (size_t item = 0; item < strip.count; ++item) {
+        const struct strip one = {strip.first + item * strip.item_size, 1, strip.item_size};
+        const size_t tag = read_index(one.first, sizeof(uint32_t));
+        if (tag >= index->alternative_count)
+            (void)snprintf(fault->cause, sizeof fault->cause,
+                           "tag %zu exceeds its alternatives (%d)", tag, index->alternative_count);
+        else if (!targets[tag].path || check_ids(fault, targets[tag], sizeof(uint32_t),
+                                                 strip_shifted(one, sizeof(uint32_t))))
+            continue;
+        fault->item = item;
+        return false;
+    }
+    return true;
+}
+
+static bool check_field(struct fault *fault, struct checker *checker, const lodge_field *field,
+                        struct strip strip, bool is_named);
+
+static bool check_value(struct fault *fault, struct checker *checker, const lodge_field *field,
+                        struct target target, struct strip strip) {
+    if (field->kind == LODGE_KIND_BOOL)
+        return check_bools(fault, strip);
+    if (target.path)
+        return field->kind == LODGE_KIND_ID ? check_ids(fault, target, field->size, strip)
+                                            : check_ranges(fault, target, field->size / 2, strip);
+    if (schema_is_tagged_id(field))
+        return check_tagged_ids(fault, checker, plan_of(checker->owner.schema, &field->fields[1]),
+                                strip);
+    for (const lodge_field *inner = field->fields; inner < field->fields + field->field_count;
+         ++inner)
+        if (!check_field(fault, checker, inner, strip_shifted(strip, inner->offset), true))
+            return false;
+    return true;
+}
+
+static bool check_field(struct fault *fault, struct checker *checker, const lodge_field *field,
+                        struct strip strip, bool is_named) {
+    if (!needs_check(checker->owner, field))
+        return true;
+    const struct target target = target_of(checker, plan_of(checker->owner.schema, field));
+    for (size_t value = 0; value < values_in(field); ++value) {
+        if (!check_value(fault, checker, field, target,
+                         strip_shifted(strip, value * field->size))) {
+            prefix_path(fault, field, value, is_named);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* ---- Members ---- */
+
+static lodge_status report(const lodge_member *member, struct fault *fault, size_t plane,
+                           size_t item) {
+    const lodge_entry *entry = member->entry;
+    if (entry->is_scalar)
+        return lodge_fail(LODGE_ERROR_CONTENTS, "%s%s: %s", entry->path, fault->path, fault->cause);
+    prefix_path(fault, entry->field, columns_subscript_of_plane(entry, plane), false);
+    return lodge_fail(LODGE_ERROR_CONTENTS, "%s[%zu]%s: %s", entry->path, item, fault->path,
+                      fault->cause);
+}
+
+static lodge_status check_part(struct checker *checker, struct contents_part part) {
+    const lodge_member *member = part.member;
+    struct fault fault = {0};
+    const size_t end = part.bounds.first + part.bounds.count;
+    for (size_t plane = 0; plane < member->entry->planes; ++plane) {
+        for (size_t first = part.bounds.first; first < end;) {
+            const struct strip strip =
+                strip_of(columns_item(member, plane, 0), member->entry->item_size, first, end);
+            if (!check_field(&fault, checker, member->entry->element, strip, false))
+                return report(member, &fault, plane, first + fault.item);
+            first += strip.count;
+        }
+    }
+    return lodge_ok();
+}
+
+lodge_status contents_check_parts(struct contents owner, const struct contents_part *parts,
+                                  size_t count) {
+    struct checker checker = {.owner = owner};
+    lodge_status status = lodge_ok();
+    for (size_t index = 0; index < count && status.code == LODGE_OK; ++index)
+        if (contents_need_check(owner, parts[index].member->entry))
+            status = check_part(&checker, parts[index]);
+    free(checker.known_targets);
+    return status;
+}
+
+struct shared_check {
+    const struct checker *checker;
+    const lodge_member *member;
+    size_t items_per_worker;
+};
+
+static lodge_status check_share(void *context, unsigned worker) {
+    const struct shared_check *check = context;
+    const size_t size = check->member->extent.size;
+    const size_t first = lodge_smaller(worker * check->items_per_worker, size);
+    const struct contents_part share = {
+        check->member, {first, lodge_smaller(check->items_per_worker, size - first)}};
+    return contents_check_parts(check->checker->owner, &share, 1);
+}
+
+static lodge_status check_member(struct checker *checker, const lodge_member *member) {
+    const size_t size = member->extent.size;
+    const size_t useful_threads = columns_span(member, size) / BYTES_PER_THREAD;
+    if (useful_threads < 2)
+        return check_part(checker, (struct contents_part){member, {0, size}});
+    const size_t threads = lodge_smaller(useful_threads, lodge_available_threads());
+    struct shared_check check = {checker, member, size / threads + 1};
+    return lodge_run_in_parallel((unsigned)threads, check_share, &check);
+}
+
+/* A group comes before its members, so going backwards runs the inner rules first. */
+lodge_status contents_run_rules(struct contents owner, size_t first, size_t end) {
+    for (size_t number = owner.schema->has_rules ? end : 0; number-- > 0;) {
+        const lodge_entry *entry = &owner.schema->entries[number];
+        const lodge_rule rule = entry->element ? NULL : plan_of(owner.schema, entry->field)->rule;
+        if (rule && entry->end > first)
+            LODGE_TRY(lodge_blame(entry->path, rule(&owner.root[number])));
+    }
+    return lodge_ok();
+}
+
+lodge_status contents_check_all(struct contents owner) {
+    struct checker checker = {.owner = owner};
+    lodge_status status = lodge_ok();
+    if (owner.schema->needs_check || owner.outside)
+        FOR_EACH_MEMBER (member, owner.root)
+            if (status.code == LODGE_OK && contents_need_check(owner, member->entry))
+                status = check_member(&checker, member);
+    free(checker.known_targets);
+    return status.code == LODGE_OK ? contents_run_rules(owner, 0, owner.schema->entry_count)
+                                   : status;
+}
+
+/* ---- Ids that nothing checks ---- */
+
+static bool is_unchecked(struct fault *fault, struct contents owner, const field_plan *plan) {
+    if (!plan_is_loose(plan) ||
+        (owner.outside && owner.outside->targets[plan - owner.schema->plans].path))
+        return false;
+    (void)snprintf(fault->cause, sizeof fault->cause,
+                   "not checked, since no collection has the key \"%.*s\"",
+                   (int)lodge_smaller(plan->key_length, 160), plan->key);
+    return true;
+}
+
+static bool find_unchecked(struct fault *fault, struct contents owner, const lodge_field *field) {
+    const field_plan *plan = plan_of(owner.schema, field);
+    for (size_t tag = 0; tag < plan->alternative_count; ++tag)
+        if (is_unchecked(fault, owner, &owner.schema->plans[plan->first_alternative + tag]))
+            return true;
+    for (const lodge_field *inner = field->fields; inner < field->fields + field->field_count;
+         ++inner) {
+        if (find_unchecked(fault, owner, inner)) {
+            prefix_path(fault, inner, 0, true);
+            return true;
+        }
+    }
+    return is_unchecked(fault, owner, plan);
+}
+
+lodge_status contents_refuse_loose_ids(struct contents owner) {
+    struct fault fault = {0};
+    FOR_EACH_MEMBER (member, owner.root)
+        if (member->entry->element && find_unchecked(&fault, owner, member->entry->element))
+            return lodge_fail(LODGE_ERROR_CONTENTS, "%s%s: %s", member->entry->path, fault.path,
+                              fault.cause);
+    return lodge_ok();
+}

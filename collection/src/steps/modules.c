@@ -1,0 +1,141 @@
+/* Groups as modules: copying one into another, and checking one's ids against another. */
+#include "../block/contents.h"
+#include "../owners/sealed.h"
+#include "../owners/value.h"
+#include "../schema/declared.h"
+
+#include <lodge/collection/checks.h>
+
+/* ---- Copying ---- */
+
+static bool have_same_shape(const lodge_field *left, const lodge_field *right) {
+    if (left->kind != right->kind || left->size != right->size || left->rows != right->rows ||
+        left->columns != right->columns || left->field_count != right->field_count)
+        return false;
+    for (size_t index = 0; index < left->field_count; ++index) {
+        const lodge_field *own = &left->fields[index], *other = &right->fields[index];
+        if (own->offset != other->offset || !have_same_shape(own, other))
+            return false;
+    }
+    return true;
+}
+
+static lodge_status check_assignable(const lodge_member *target, const lodge_member *source) {
+    LODGE_TRY(lodge_member_check(target, STORE_VALUE, "assign to it"));
+    LODGE_TRY(lodge_member_check(source, STORE_ANY_ON_HOST, "assign from it"));
+    if (target->entry->is_column)
+        return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: cannot assign to one column",
+                          target->entry->path);
+    if (!have_same_shape(target->entry->field, source->entry->field))
+        return lodge_fail(LODGE_ERROR_MISMATCH, "%s: cannot assign %s, which has another type",
+                          target->entry->path, source->entry->path);
+    return source->store->tags == STORE_VALUE ? value_check_complete(source->store) : lodge_ok();
+}
+
+static lodge_status make_room_for(lodge_member *collection, size_t size) {
+    const size_t fixed_size = collection->entry->field->fixed_size;
+    if (fixed_size && size != fixed_size)
+        return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: its size is fixed", collection->entry->path);
+    return value_make_room(collection, size, true);
+}
+
+lodge_status lodge_member_assign(lodge_member *target, const lodge_member *source) {
+    LODGE_TRY(check_assignable(target, source));
+    if (target == source)
+        return lodge_ok();
+    FOR_EACH_COLLECTION_UNDER (each, target)
+        LODGE_TRY(make_room_for(each, source[each - target].extent.size));
+    for (lodge_member *each = target; each < store_end_of(target); ++each) {
+        const lodge_member *from = &source[each - target];
+        if (each->entry->is_collection) {
+            value_set_size(each, 0);
+            columns_set_size(each, from->extent.size);
+        }
+        for (size_t plane = 0; each->entry->element && plane < each->entry->planes; ++plane)
+            memcpy(columns_item(each, plane, 0), columns_item(from, plane, 0),
+                   each->extent.size * each->entry->item_size);
+    }
+    return lodge_ok();
+}
+
+/* ---- Checking against another group ---- */
+
+/* The schema of `other` alone, with its keys labelled as the owner's schema labels them. */
+static lodge_status describe_other(lodge_schema **schema, const lodge_member *other,
+                                   const lodge_outline_ *outline,
+                                   const lodge_outline_ *other_outline) {
+    lodge_arena scratch = lodge_arena_create(NULL);
+    const lodge_field tree =
+        outline ? declared_describe_after(&scratch, outline, other_outline) : *other->entry->field;
+    const lodge_status status = scratch.status.code == LODGE_OK
+                                    ? lodge_schema_create(schema, &tree)
+                                    : lodge_blame(other->entry->path, scratch.status);
+    lodge_arena_destroy(&scratch);
+    if (status.code == LODGE_OK)
+        schema_order_keys(*schema);
+    return status;
+}
+
+static bool keep_target(struct outside *outside, size_t number, struct target target) {
+    if (!target.path)
+        return true;
+    char *path = lodge_arena_new(&outside->paths, char, strlen(target.path) + 1);
+    outside->targets[number] =
+        (struct target){path ? strcpy(path, target.path) : NULL, target.size};
+    return path != NULL;
+}
+
+/* The owner's present targets, and those that `other` adds. Null if memory is short. */
+static struct outside *add_targets(const struct lodge_store *store, const lodge_member *other,
+                                   const lodge_schema *other_schema) {
+    const lodge_schema *schema = store->schema;
+    struct outside *outside =
+        calloc(1, sizeof *outside + schema->plan_count * sizeof(struct target));
+    if (!outside)
+        return NULL;
+    outside->paths = lodge_arena_create(&(lodge_arena_options){.chunk_bytes = 1024});
+    bool is_kept = true;
+    for (size_t number = 0; is_kept && number < schema->plan_count; ++number) {
+        const field_plan *plan = &schema->plans[number];
+        if (!plan_is_loose(plan))
+            continue;
+        struct target target =
+            contents_find_target(other_schema, other, plan->key, plan->key_length);
+        if (store->outside)
+            target = target_stricter(store->outside->targets[number], target);
+        is_kept = keep_target(outside, number, target);
+    }
+    if (is_kept)
+        return outside;
+    store_free_outside(outside);
+    return NULL;
+}
+
+lodge_status lodge_store_check_against_(lodge_member *root, const lodge_member *other,
+                                        const lodge_outline_ *outline,
+                                        const lodge_outline_ *other_outline) {
+    LODGE_TRY(store_check_root(root, STORE_ANY_ON_HOST, "check the ids of"));
+    LODGE_TRY(lodge_member_check(other, STORE_SEALED, "check ids against it"));
+    struct lodge_store *store = root->store;
+    lodge_schema *other_schema;
+    LODGE_TRY(describe_other(&other_schema, other, outline, other_outline));
+    struct outside *fresh = add_targets(store, other, other_schema), *old = store->outside;
+    lodge_schema_release(other_schema);
+    if (!fresh)
+        return lodge_out_of_host_memory(store_name(store));
+
+    store->outside = fresh;
+    const lodge_status status =
+        store->tags == STORE_SEALED ? contents_check_all(store_contents(store)) : lodge_ok();
+    if (status.code != LODGE_OK)
+        store->outside = old;
+    store_free_outside(status.code == LODGE_OK ? old : fresh);
+    return status;
+}
+
+lodge_status lodge_store_check_all_ids(const lodge_member *root) {
+    LODGE_TRY(store_check_root(root, STORE_ANY_ON_HOST, "check the ids of"));
+    LODGE_TRY(contents_refuse_loose_ids(store_contents(root->store)));
+    return root->store->tags == STORE_SEALED ? contents_check_all(store_contents(root->store))
+                                             : lodge_ok();
+}
