@@ -2,6 +2,7 @@
 #ifndef LODGE_COLLECTION_COLLECTION_H
 #define LODGE_COLLECTION_COLLECTION_H
 
+#include "attributes.h"
 #include "build.h"
 #include "checks.h"
 #include "declare.h"

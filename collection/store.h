@@ -52,7 +52,9 @@ typedef struct lodge_store_facts {
 typedef struct lodge_foreign_block {
     void *address; /* a multiple of LODGE_BLOCK_ALIGNMENT */
     size_t bytes;
-    bool is_private; /* nobody else sees it, so it may be edited, and guarded on the host */
+    /* Nobody else sees it, so it may be guarded on the host, and edited. It may be mapped
+     * read-only: an edit first makes its pages writable. */
+    bool is_private;
     void (*release)(void *context); /* optional; called once the owner is done with it */
     void *context;
 } lodge_foreign_block;
@@ -87,6 +89,11 @@ LODGE_API void lodge_member_require_(const lodge_member *member, unsigned tags, 
 /* Whether `address`, which may be any bits and is never read through, is the root of a sealed group
  * that has not been freed or reopened. Its time grows with their number. */
 LODGE_API bool lodge_store_is_sealed_root_(const void *address);
+
+/* The collection that an id or range is checked against, or null if the owner has none. `field`
+ * must be part of the schema of the owner of `member`. Does not block. */
+LODGE_API const lodge_member *lodge_member_target(const lodge_member *member,
+                                                  const lodge_field *field);
 
 /* A sealed group over `block`, with one placement per entry and no copy. Placements are always
  * checked; stored ids only if `checks_contents`. On failure the block is still the caller's. */

@@ -38,7 +38,7 @@ typedef struct lodge_part_ {
     const char *spelling;
     size_t size;
     uint32_t tails[LODGE_MAX_RANK - 2]; /* of an array: see spelling.h */
-    lodge_rule rule; /* if set, this is no part but the group's rule */
+    lodge_rule rule;                    /* if set, this is no part but the group's rule */
 } lodge_part_;
 
 /* Zeroed static memory beside a describer, where the library keeps its schema. */
@@ -70,11 +70,20 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
 
 /* Defines the outline of `Name` over the given parts. The first part is a placeholder, which keeps
  * the array from being empty in a group with no members. */
-#define LODGE_OUTLINE_WITH_PARTS_(Name, kind, label, size, key, ...)                    \
-    LODGE_TABLE_ lodge_part_ Name##_parts_[] = {                                        \
-        {LODGE_NULL_, 0, 0, 0, 0, LODGE_NULL_, LODGE_KIND_OPAQUE, LODGE_NULL_, 0, {0}, LODGE_NULL_}, \
-        __VA_ARGS__};                                                                   \
-    LODGE_DEFINE_OUTLINE_(Name, kind, label, size, Name##_parts_ + 1,                   \
+#define LODGE_OUTLINE_WITH_PARTS_(Name, kind, label, size, key, ...)  \
+    LODGE_TABLE_ lodge_part_ Name##_parts_[] = {{LODGE_NULL_,         \
+                                                 0,                   \
+                                                 0,                   \
+                                                 0,                   \
+                                                 0,                   \
+                                                 LODGE_NULL_,         \
+                                                 LODGE_KIND_OPAQUE,   \
+                                                 LODGE_NULL_,         \
+                                                 0,                   \
+                                                 {0},                 \
+                                                 LODGE_NULL_},        \
+                                                __VA_ARGS__};         \
+    LODGE_DEFINE_OUTLINE_(Name, kind, label, size, Name##_parts_ + 1, \
                           sizeof Name##_parts_ / sizeof(lodge_part_) - 1, key)
 
 /* A part of any element type, with its comma. LODGE_ADMIT_ must have named the type before. */
@@ -90,7 +99,8 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
      LODGE_KIND_OF_(Type),                                                  \
      spelling,                                                              \
      sizeof(Type),                                                          \
-     {__VA_ARGS__}, LODGE_NULL_},
+     {__VA_ARGS__},                                                         \
+     LODGE_NULL_},
 
 /* A part that is the declared collection or group `Type`, with its comma. */
 #define LODGE_DECLARED_PART_(Type, name, offset, rows, columns, fixed_size) \
@@ -105,7 +115,8 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
      LODGE_KIND_OPAQUE,                                                        \
      LODGE_NULL_,                                                              \
      0,                                                                        \
-     {__VA_ARGS__}, LODGE_NULL_},
+     {__VA_ARGS__},                                                            \
+     LODGE_NULL_},
 
 #define LODGE_RULE_PART_(function) \
     {LODGE_NULL_, 0, 0, 0, 0, LODGE_NULL_, LODGE_KIND_OPAQUE, LODGE_NULL_, 0, {0}, function},
@@ -148,11 +159,12 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
 #define LODGE_KIND_OF_(Type) ::lodge::detail::kind_of<Type>()
 #define LODGE_FIND_OUTLINE_(Type) lodge_find_outline_(::lodge::detail::type<Type>{})
 #define LODGE_MAY_HAVE_OUTLINE_(Type)
-#define LODGE_REGISTER_AS_(Type, outline) \
+#define LODGE_REGISTER_AS_(Type, outline)                                                 \
     LODGE_TABLE_ const lodge_outline_ *lodge_find_outline_(::lodge::detail::type<Type>) { \
-        return &outline; \
+        return &outline;                                                                  \
     }
-#define LODGE_REGISTER_(Type, Declared) LODGE_REGISTER_AS_(Type, ::lodge::detail::standing_for<&Declared##_outline_>)
+#define LODGE_REGISTER_(Type, Declared) \
+    LODGE_REGISTER_AS_(Type, ::lodge::detail::standing_for<&Declared##_outline_>)
 #define LODGE_REGISTER_STRUCT_(Name) LODGE_REGISTER_AS_(Name, Name##_outline_)
 
 #else
@@ -165,7 +177,7 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
 #define LODGE_OUTLINE_OF_(Name) lodge_outline_of_##Name
 #define LODGE_DESCRIBER_OF_(Name) Name##_describe_
 #define LODGE_DEFINE_OUTLINE_(Name, ...)                                                           \
-    LODGE_TABLE_ lodge_outline_ lodge_outline_of_##Name = {__VA_ARGS__, NULL, false};                     \
+    LODGE_TABLE_ lodge_outline_ lodge_outline_of_##Name = {__VA_ARGS__, NULL, false};              \
     LODGE_INLINE_ lodge_field Name##_describe_(lodge_arena *lodge_scratch_) {                      \
         static lodge_declared_ lodge_kept_;                                                        \
         return lodge_describe_outline_(lodge_scratch_, &lodge_outline_of_##Name, Name##_describe_, \
@@ -190,8 +202,10 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
  * after it, and only a Lodge declaration fills one. */
 #define LODGE_FIND_OUTLINE_(Type) &LODGE_NAME_OUTLINE_(Type)
 #define LODGE_MAY_HAVE_OUTLINE_(Type) LODGE_TABLE_ lodge_outline_ LODGE_NAME_OUTLINE_(Type);
-#define LODGE_REGISTER_(Type, Declared) \
-    LODGE_TABLE_ lodge_outline_ lodge_outline_of_##Type = {.same_as = &lodge_outline_of_##Declared, .is_another_type = !__builtin_types_compatible_p(Type, Declared)};
+#define LODGE_REGISTER_(Type, Declared)                     \
+    LODGE_TABLE_ lodge_outline_ lodge_outline_of_##Type = { \
+        .same_as = &lodge_outline_of_##Declared,            \
+        .is_another_type = !__builtin_types_compatible_p(Type, Declared)};
 #define LODGE_REGISTER_STRUCT_(Name)
 
 /* A type of several words cannot be pasted into a name. It starts with a keyword, and is never one

@@ -47,7 +47,8 @@ template <class Element> constexpr lodge_kind kind_of() {
 
 // The outline of a class that is described as `Declared`.
 template <const lodge_outline_ *Declared>
-static constexpr lodge_outline_ standing_for = {LODGE_KIND_OPAQUE, nullptr, 0, nullptr, 0, nullptr, Declared, true};
+static constexpr lodge_outline_ standing_for = {LODGE_KIND_OPAQUE, nullptr,  0,   nullptr, 0,
+                                                nullptr,           Declared, true};
 
 // The outlines of classes with element_traits. Like all outlines they are `static`.
 template <class Wrapper, class Inner> static constexpr lodge_part_ wrapped_part(const char *name) {

@@ -9,7 +9,7 @@
     LODGE_BEGIN_DECLARATION_                                                                       \
     typedef enum Name##_tag{LODGE_EACH_FIELD_(ALTERNATIVES, LODGE_TAG_OF_, Name)} Name##_tag;      \
     static_assert(sizeof(Name##_tag) == sizeof(uint32_t), #Name ": a tag needs enums of 4 bytes"); \
-    LODGE_MAY_HAVE_OUTLINE_(uint32_t) \
+    LODGE_MAY_HAVE_OUTLINE_(uint32_t)                                                              \
     LODGE_EACH_FIELD_(ALTERNATIVES, LODGE_ADMIT_ALTERNATIVE_, Name)                                \
     typedef struct Name {                                                                          \
         Name##_tag tag;                                                                            \
@@ -21,10 +21,9 @@
     } Name;                                                                                        \
     LODGE_OUTLINE_WITH_PARTS_(Name##_keys, LODGE_KIND_ID, "", sizeof(uint32_t), LODGE_NULL_,       \
                               LODGE_EACH_FIELD_(ALTERNATIVES, LODGE_KEY_PART_, Name))              \
-    LODGE_OUTLINE_WITH_PARTS_(                                                                     \
-        Name, LODGE_KIND_RECORD, #Name, sizeof(Name), LODGE_NULL_,                                 \
-        LODGE_ELEMENT_PART_(uint32_t, "tag", 0, 1, 1)                                                                             \
-        LODGE_DECLARED_PART_(Name##_keys, "index", offsetof(Name, index), 1, 1, 0))                \
+    LODGE_OUTLINE_WITH_PARTS_(Name, LODGE_KIND_RECORD, #Name, sizeof(Name), LODGE_NULL_,           \
+                              LODGE_ELEMENT_PART_(uint32_t, "tag", 0, 1, 1) LODGE_DECLARED_PART_(  \
+                                  Name##_keys, "index", offsetof(Name, index), 1, 1, 0))           \
     LODGE_DEFINE_LINK_(Name)                                                                       \
     LODGE_EACH_FIELD_(ALTERNATIVES, LODGE_TAGGED_MAKER_, Name)                                     \
     LODGE_END_DECLARATION_

@@ -1,5 +1,7 @@
 #include "store.h"
 
+#include "block/attribute_list.h"
+
 #include <lodge/arena/guard.h>
 
 /* ---- Checks ---- */
@@ -156,6 +158,7 @@ void store_free_outside(struct outside *outside) {
 }
 
 void store_destroy_unused(struct lodge_store *store) {
+    attribute_lists_free(store->attributes, store->schema->entry_count);
     kept_stream_drop(&store->stream);
     lodge_schema_release(store->schema);
     free(store);

@@ -30,6 +30,7 @@ struct lodge_store {
     struct block block;
     struct outside *outside; /* a host owner's, once it has been checked against another group */
     bool starts_ids_null;    /* a value's or state's; it lasts through seal and reopen */
+    struct attribute_list *attributes; /* null until one is set */
     union {
         struct value *value;
         struct sealed *sealed;

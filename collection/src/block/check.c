@@ -1,6 +1,7 @@
-/* Checking stored ids, ranges, tags and bools, and then running the groups' own rules. */
+/* Checking stored ids, ranges, tags, bools and text, and then running the groups' own rules. */
 #include "contents.h"
 #include "strip.h"
+#include "utf8.h"
 
 #include <lodge/arena/parallel.h>
 
@@ -27,8 +28,8 @@ static struct target strictest(struct contents owner, size_t first, size_t end) 
     for (size_t position = first; position < end; ++position) {
         const lodge_member *candidate =
             &owner.root[owner.schema->by_key[position] - owner.schema->entries];
-        target = target_stricter(target,
-                                 (struct target){candidate->entry->path, candidate->extent.size});
+        target = target_stricter(
+            target, (struct target){candidate->entry->path, candidate->extent.size, candidate});
     }
     return target;
 }
@@ -44,6 +45,10 @@ struct target contents_find_target(const lodge_schema *schema, const lodge_membe
     field_plan plan = {.key = key, .key_length = (uint16_t)key_length};
     schema_find_targets(schema, &plan, schema->entries);
     return find_target((struct contents){schema, root, NULL}, &plan);
+}
+
+const lodge_member *contents_target_of(struct contents owner, const lodge_field *field) {
+    return find_target(owner, plan_of(owner.schema, field)).member;
 }
 
 static struct target target_of(struct checker *checker, const field_plan *plan) {
@@ -132,6 +137,25 @@ static bool check_ranges(struct fault *fault, struct target target, size_t width
     return true;
 }
 
+/* The ranges are known to lie in `text`. */
+static bool check_strings(struct fault *fault, const lodge_member *text, size_t width,
+                          struct strip strip) {
+    for (size_t item = 0; item < strip.count; ++item) {
+        const char *range = strip.first + item * strip.item_size;
+        const size_t first = read_index(range, width),
+                     end = first + read_index(range + width, width);
+        if (first == end || !(utf8_splits(text->extent.data, text->extent.size, first) ||
+                              utf8_splits(text->extent.data, text->extent.size, end)))
+            continue;
+        fault->item = item;
+        (void)snprintf(fault->cause, sizeof fault->cause,
+                       "range %zu..%zu splits a character of %.160s", first, end,
+                       text->entry->path);
+        return false;
+    }
+    return true;
+}
+
 static bool check_bools(struct fault *fault, struct strip strip) {
     for (size_t item = 0; item < strip.count; ++item) {
         const unsigned char value = (unsigned char)strip.first[item * strip.item_size];
@@ -173,9 +197,13 @@ static bool check_value(struct fault *fault, struct checker *checker, const lodg
                         struct target target, struct strip strip) {
     if (field->kind == LODGE_KIND_BOOL)
         return check_bools(fault, strip);
-    if (target.path)
-        return field->kind == LODGE_KIND_ID ? check_ids(fault, target, field->size, strip)
-                                            : check_ranges(fault, target, field->size / 2, strip);
+    if (target.path && field->kind == LODGE_KIND_ID)
+        return check_ids(fault, target, field->size, strip);
+    if (target.path) {
+        const bool is_text = target.member && utf8_is_text(target.member->entry);
+        return check_ranges(fault, target, field->size / 2, strip) &&
+               (!is_text || check_strings(fault, target.member, field->size / 2, strip));
+    }
     if (schema_is_tagged_id(field))
         return check_tagged_ids(fault, checker, plan_of(checker->owner.schema, &field->fields[1]),
                                 strip);
@@ -213,8 +241,18 @@ static lodge_status report(const lodge_member *member, struct fault *fault, size
                       fault->cause);
 }
 
+static lodge_status check_text(const lodge_member *text, lodge_bounds bounds) {
+    const size_t fault = utf8_find_fault(text->extent.data, text->extent.size, bounds.first,
+                                         bounds.first + bounds.count);
+    return fault == SIZE_MAX ? lodge_ok()
+                             : lodge_fail(LODGE_ERROR_CONTENTS, "%s[%zu]: it is not UTF-8",
+                                          text->entry->path, fault);
+}
+
 static lodge_status check_part(struct checker *checker, struct contents_part part) {
     const lodge_member *member = part.member;
+    if (utf8_is_text(member->entry))
+        return check_text(member, part.bounds);
     struct fault fault = {0};
     const size_t end = part.bounds.first + part.bounds.count;
     for (size_t plane = 0; plane < member->entry->planes; ++plane) {

@@ -45,4 +45,7 @@ lodge_status contents_refuse_loose_ids(struct contents owner);
 struct target contents_find_target(const lodge_schema *schema, const lodge_member *root,
                                    const char *key, size_t key_length);
 
+/* The collection that the id or range `field` is checked against, or null. */
+const lodge_member *contents_target_of(struct contents owner, const lodge_field *field);
+
 #endif

@@ -2,12 +2,13 @@
 #ifndef LODGE_COLLECTION_BLOCK_OUTSIDE_H
 #define LODGE_COLLECTION_BLOCK_OUTSIDE_H
 
-#include <lodge/collection/schema.h>
+#include <lodge/collection/store.h>
 
 /* A collection, as far as checking an id needs it. */
 struct target {
     const char *path; /* null if there is no collection */
     size_t size;
+    const lodge_member *member; /* null if it is another group's, which may be gone */
 };
 
 /* An id must suit every collection that it can index, so the smallest decides. An empty one beside

@@ -24,6 +24,7 @@ struct sealed {
     size_t edit_count, edit_capacity, edited_bytes;
     size_t first_edited, end_edited; /* entry numbers that span all the edits, for the rules */
     bool must_check_everything;
+    bool is_unlocked; /* the pages of a foreign block have been made writable */
     unsigned char *edit_witness;
 };
 

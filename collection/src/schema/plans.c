@@ -100,7 +100,8 @@ static void plan_alternatives(lodge_schema *schema, field_plan *index, const cha
 static const field_plan *make_plan(lodge_schema *schema, const lodge_field *field,
                                    const lodge_field *parent, const lodge_entry *holder) {
     field_plan *plan = &schema->plans[field - schema->fields];
-    plan->needs_check = field->kind == LODGE_KIND_BOOL || lodge_field_details(field)->meaning == LODGE_MEANS_TEXT;
+    plan->needs_check =
+        field->kind == LODGE_KIND_BOOL || lodge_field_details(field)->meaning == LODGE_MEANS_TEXT;
     plan->has_ids = field->kind == LODGE_KIND_ID;
     if (parent && schema_is_tagged_id(parent) && has_key(field)) {
         plan_alternatives(schema, plan, field->label, holder);

@@ -16,7 +16,8 @@ static const char *keep_text(lodge_schema *schema, const char *prefix, const cha
 
 static void take_rule(lodge_schema *schema, lodge_field *group) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): see SCHEMA_HOLDS_RULE
-    schema->plans[group - schema->fields].rule = (lodge_rule)(group->fixed_size ^ SCHEMA_HOLDS_RULE);
+    schema->plans[group - schema->fields].rule =
+        (lodge_rule)(group->fixed_size ^ SCHEMA_HOLDS_RULE);
     schema->has_rules = true;
     group->fixed_size = 0;
 }

@@ -12,7 +12,7 @@
  * tagged id has one too. An id is loose if the schema has no collection with its key. */
 typedef struct field_plan {
     bool needs_check, has_padding, has_ids, has_loose_ids; /* it, or a field inside it */
-    uint16_t alternative_count; /* of the index of a tagged id */
+    uint16_t alternative_count;                            /* of the index of a tagged id */
     uint16_t key_length;
     uint32_t first_alternative; /* a position in `plans` */
     /* For an id or a range: the collections it can index, as positions in `by_key`. Those before

@@ -3,6 +3,27 @@
 #include "../owners/sealed.h"
 #include "transfer.h"
 
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* A file is mapped read-only, since pages that could be written count against the data limit. */
+static lodge_status unlock_foreign_block(struct lodge_store *store) {
+    const lodge_foreign_block foreign = store->block.foreign;
+    if (!foreign.address || store->as.sealed->is_unlocked)
+        return lodge_ok();
+    const size_t lead = (uintptr_t)foreign.address % (size_t)sysconf(_SC_PAGESIZE);
+    if (mprotect((char *)foreign.address - lead, lead + foreign.bytes, PROT_READ | PROT_WRITE) !=
+            0 &&
+        errno != EINVAL)
+        return lodge_fail(
+            LODGE_ERROR_OUT_OF_MEMORY,
+            "%s: cannot edit: its %zu bytes cannot be made writable within the data limit",
+            store_name(store), foreign.bytes);
+    store->as.sealed->is_unlocked = true;
+    return lodge_ok();
+}
+
 lodge_status lodge_member_edit(lodge_extent *span, lodge_member *member, lodge_bounds bounds) {
     LODGE_TRY(lodge_member_check(member, STORE_SEALED, "edit"));
     LODGE_TRY(columns_check_bounds(member, bounds));
@@ -11,6 +32,7 @@ lodge_status lodge_member_edit(lodge_extent *span, lodge_member *member, lodge_b
         return lodge_fail(LODGE_ERROR_ARGUMENT,
                           "%s: cannot edit memory that is shared or borrowed; reopen it for a copy",
                           member->entry->path);
+    LODGE_TRY(unlock_foreign_block(store));
     LODGE_TRY(sealed_wait_for_copies(store));
     if (bounds.count)
         history_mark_edit(store->as.sealed->history, &store->block, member, bounds);

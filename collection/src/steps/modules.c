@@ -81,7 +81,7 @@ static bool keep_target(struct outside *outside, size_t number, struct target ta
         return true;
     char *path = lodge_arena_new(&outside->paths, char, strlen(target.path) + 1);
     outside->targets[number] =
-        (struct target){path ? strcpy(path, target.path) : NULL, target.size};
+        (struct target){path ? strcpy(path, target.path) : NULL, target.size, NULL};
     return path != NULL;
 }
 

@@ -82,3 +82,7 @@ lodge_status lodge_store_handle(void *handle, lodge_member *root) {
     memcpy(handle, &store->as.device->handle.address, sizeof(void *));
     return lodge_ok();
 }
+
+const lodge_member *lodge_member_target(const lodge_member *member, const lodge_field *field) {
+    return contents_target_of(store_contents(member->store), field);
+}
