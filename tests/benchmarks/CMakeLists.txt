@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
 lodge_add_program(lodge_bench SOURCES ${sources} USES lodge_reactor)
-foreach(plugin cccl fill soa stack)
+foreach(plugin cccl fill lookup soa stack)
   if(TARGET lodge::${plugin})
     target_link_libraries(lodge_bench PRIVATE lodge::${plugin})
   endif()

@@ -1,0 +1,195 @@
+#include "grid.h"
+
+/* Reading an index takes about as long as this many steps of bisection. */
+enum {
+    INDEX_COST = 3
+};
+
+/* ---- Points ---- */
+
+static lodge_status check_points(numbers points, size_t count) {
+    for (size_t position = 0; position < count; ++position) {
+        const double point = number_at(points, position);
+        if (!isfinite(point))
+            return lodge_fail(LODGE_ERROR_CONTENTS, "point %zu (%g) is not finite", position,
+                              point);
+        if (position > 0 && point < number_at(points, position - 1))
+            return lodge_fail(LODGE_ERROR_CONTENTS, "point %zu (%.17g) is below the one before it",
+                              position, point);
+    }
+    return lodge_ok();
+}
+
+/* As NumPy's linspace and geomspace do it, so that whole decades are exact. */
+static lodge_status space_points(struct grid_draft *draft, lodge_axis axis) {
+    const bool is_log = axis.spacing_ == LODGE_LOOKUP_LOG_;
+    const double largest = draft->real_size == sizeof(float) ? FLT_MAX : DBL_MAX;
+    if (!(axis.low_ >= -largest && axis.high_ <= largest && axis.low_ <= axis.high_ &&
+          isfinite(axis.high_ - axis.low_)))
+        return lodge_fail(LODGE_ERROR_CONTENTS,
+                          "the points from %g to %g are not a finite, rising range", axis.low_,
+                          axis.high_);
+    if (is_log && axis.low_ <= 0)
+        return lodge_fail(LODGE_ERROR_CONTENTS,
+                          "point 0 (%g) is not positive, so it has no logarithm", axis.low_);
+
+    const size_t last = axis.count - 1;
+    const double start = is_log ? log10(axis.low_) : axis.low_;
+    const double length = (is_log ? log10(axis.high_) : axis.high_) - start;
+    double point = axis.low_;
+    number_set(draft->points, draft->real_size, 0, point);
+    for (size_t position = 1; position <= last; ++position) {
+        const double along = (double)position * (length / (double)last);
+        const double next = is_log ? pow(10, start + along) : start + along;
+        point = position == last ? axis.high_ : fmin(fmax(next, point), axis.high_);
+        number_set(draft->points, draft->real_size, position, point);
+    }
+    return lodge_ok();
+}
+
+lodge_status grid_draft_points(struct grid_draft *draft, const lodge_member *group,
+                               lodge_axis axis) {
+    *draft = (struct grid_draft){.real_size = group[POINTS].entry->item_size};
+    if (axis.count == 0)
+        return lodge_fail(LODGE_ERROR_ARGUMENT, "a grid needs at least one point");
+    LODGE_TRY(pool_check_limit(&group[POINTS], axis.count));
+    draft->record.count = (uint32_t)axis.count;
+    draft->points = calloc(axis.count, draft->real_size);
+    draft->index = calloc(axis.count, sizeof *draft->index);
+    if (!draft->points || !draft->index)
+        return lodge_out_of_host_memory("its grid");
+    if (axis.spacing_ != LODGE_LOOKUP_LISTED_)
+        return space_points(draft, axis);
+    LODGE_TRY(numbers_convert(draft->points, draft->real_size, axis.points_, axis.count, "point"));
+    return check_points((numbers){draft->points, draft->real_size}, axis.count);
+}
+
+void grid_draft_free(struct grid_draft *draft) {
+    free(draft->points);
+    free(draft->index);
+}
+
+/* ---- The index ----
+ *
+ * A value's bin is the number of inner points, all but the first and last, that are at or below it.
+ * Those in earlier buckets are below it and those in later ones above, so only its own bucket's are
+ * left to bisect. */
+
+static int32_t rank_of(numbers points, size_t position, double origin) {
+    const double point = number_at(points, position);
+    return points.item_size == sizeof(float) ? lodge_lookup_rank_float((float)point, origin)
+                                             : lodge_lookup_rank_double(point, origin);
+}
+
+static uint32_t bucket_of(const lodge_lookup_grid *grid, numbers points, size_t position) {
+    const double point = number_at(points, position);
+    return points.item_size == sizeof(float) ? lodge_lookup_bucket_of_float(grid, (float)point)
+                                             : lodge_lookup_bucket_of_double(grid, point);
+}
+
+/* The index's word for `bucket`, given the word before it. */
+static uint32_t next_word(const lodge_lookup_grid *grid, numbers points, uint32_t bucket,
+                          uint32_t word) {
+    while (word < grid->count - 2 && bucket_of(grid, points, (size_t)word + 1) < bucket)
+        ++word;
+    return word;
+}
+
+static bool is_origin(double origin, size_t real_size) {
+    return fabs(origin) <= (real_size == sizeof(float) ? FLT_MAX : DBL_MAX);
+}
+
+/* Spreads the buckets over the inner points that lie above `origin`. Gives no index if none do. */
+static lodge_lookup_grid index_from(double origin, numbers points, uint32_t count) {
+    lodge_lookup_grid grid = {.count = count};
+    if (!is_origin(origin, points.item_size))
+        return grid;
+    for (size_t inner = 1; inner < count - 1 && grid.base <= 0; ++inner)
+        grid.base = rank_of(points, inner, origin);
+    if (grid.base <= 0)
+        return (lodge_lookup_grid){.count = count};
+    const uint64_t ranks = (uint64_t)(rank_of(points, count - 2, origin) - grid.base) + 1;
+    grid.scale = (uint32_t)lodge_smaller(((uint64_t)(count - 1) << 32) / ranks, UINT32_MAX);
+    grid.origin = origin;
+    return grid;
+}
+
+static uint64_t steps_to_bisect(uint32_t points) { return (uint64_t)(32 - __builtin_clz(points)); }
+
+/* The steps that it takes to find each of the inner points, since a table is made dense where it
+ * matters. */
+static uint64_t cost_of(const lodge_lookup_grid *grid, numbers points) {
+    const uint32_t inner = grid->count - 2;
+    if (grid->scale == 0)
+        return inner * steps_to_bisect(inner);
+    uint64_t cost = (uint64_t)inner * INDEX_COST;
+    for (uint32_t done = 0; done < inner;) {
+        const uint32_t bucket = bucket_of(grid, points, (size_t)done + 1);
+        const uint32_t crowd = next_word(grid, points, bucket + 1, done + 1) - done;
+        cost += crowd * steps_to_bisect(crowd);
+        done += crowd;
+    }
+    return cost;
+}
+
+void grid_draft_index(struct grid_draft *draft) {
+    const numbers points = {draft->points, draft->real_size};
+    const uint32_t count = draft->record.count;
+    lodge_lookup_grid best = {.count = count};
+    if (count > 2) {
+        /* Buckets of equal ratio, of equal ratio from the first point, and of equal width. */
+        const double low = number_at(points, 1), width = number_at(points, count - 2) - low;
+        const double origins[] = {0, number_at(points, 0), low - 2 * exp2(logb(width))};
+        uint64_t least = cost_of(&best, points);
+        for (size_t each = 0; each < sizeof origins / sizeof *origins; ++each) {
+            const lodge_lookup_grid grid = index_from(origins[each], points, count);
+            const uint64_t cost = cost_of(&grid, points);
+            if (cost < least) {
+                least = cost;
+                best = grid;
+            }
+        }
+    }
+    for (uint32_t bucket = 0, word = 0; bucket < count; ++bucket) {
+        word = best.scale ? next_word(&best, points, bucket, word) : 0;
+        draft->index[bucket] = word;
+    }
+    draft->record = best;
+}
+
+/* ---- In a group ---- */
+
+static lodge_status store_once(uint32_t *first, lodge_member *pool, const void *items,
+                               size_t count) {
+    const lodge_bounds stored = lodge_member_append_unique(pool, items, count);
+    *first = (uint32_t)stored.first;
+    return stored.count ? lodge_ok() : lodge_out_of_host_memory("its grid");
+}
+
+lodge_status grid_store(struct grid_draft *draft, lodge_member *group) {
+    lodge_lookup_grid *grid = &draft->record;
+    LODGE_TRY(pool_make_room(&group[POINTS], grid->count));
+    if (grid->scale) {
+        LODGE_TRY(pool_make_room(&group[INDEXES], grid->count));
+        LODGE_TRY(store_once(&grid->first_bucket, &group[INDEXES], draft->index, grid->count));
+    }
+    return store_once(&grid->first_point, &group[POINTS], draft->points, grid->count);
+}
+
+lodge_status grid_check(const lodge_member *group, const lodge_lookup_grid *grid) {
+    const numbers points = pool_numbers(&group[POINTS], grid->first_point);
+    LODGE_TRY(check_points(points, grid->count));
+    if (grid->scale == 0)
+        return lodge_ok();
+    if (grid->count < 2 || grid->base < 0 || !is_origin(grid->origin, points.item_size) ||
+        !pool_holds(&group[INDEXES], grid->first_bucket, grid->count))
+        return lodge_fail(LODGE_ERROR_CONTENTS, "its index is not sound");
+    const uint32_t *index = (const uint32_t *)group[INDEXES].extent.data + grid->first_bucket;
+    for (uint32_t bucket = 0, word = 0; bucket < grid->count; ++bucket) {
+        word = next_word(grid, points, bucket, word);
+        if (index[bucket] != word)
+            return lodge_fail(LODGE_ERROR_CONTENTS,
+                              "bucket %u of its index does not match its points", bucket);
+    }
+    return lodge_ok();
+}

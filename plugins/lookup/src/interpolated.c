@@ -1,0 +1,196 @@
+/* Grids, curves and fields: what each demands of a table, and adding one. */
+#include "table.h"
+
+/* ---- Demands ---- */
+
+static lodge_status check_positive(numbers array, size_t count, const char *noun) {
+    for (size_t position = 0; position < count; ++position) {
+        const double number = number_at(array, position);
+        if (!(number > 0) || isinf(number))
+            return lodge_fail(LODGE_ERROR_CONTENTS,
+                              "%s %zu (%g) is not positive and finite, so it has no logarithm",
+                              noun, position, number);
+    }
+    return lodge_ok();
+}
+
+static lodge_status check_options(unsigned law, unsigned outside, size_t width) {
+    if (law < LODGE_LAW_HISTOGRAM || law > LODGE_LAW_LOG_LOG)
+        return lodge_fail(LODGE_ERROR_CONTENTS, "%u is not a law", law);
+    if (outside > LODGE_OUTSIDE_VALUE)
+        return lodge_fail(LODGE_ERROR_CONTENTS, "%u is not a rule for outside", outside);
+    if (width > UINT16_MAX)
+        return lodge_fail(LODGE_ERROR_LIMIT, "a point has at most %d values", UINT16_MAX);
+    return lodge_ok();
+}
+
+static lodge_status grid_demands(const table_record *table, numbers points, numbers values) {
+    (void)points, (void)values;
+    if (table->form.width != 0 || table->form.law != LODGE_LAW_LINEAR)
+        return lodge_fail(LODGE_ERROR_CONTENTS, "a grid has no width and no law");
+    return check_options(table->form.law, table->form.outside, 0);
+}
+
+static lodge_status curve_demands(const table_record *table, numbers points, numbers values) {
+    const unsigned law = table->form.law;
+    if (table->form.width == 0)
+        return lodge_fail(LODGE_ERROR_CONTENTS, "it has no values");
+    if (law == LODGE_LAW_LOG_X || law == LODGE_LAW_LOG_LOG)
+        LODGE_TRY(check_positive(points, 1, "point"));
+    if (law == LODGE_LAW_LOG_Y || law == LODGE_LAW_LOG_LOG)
+        LODGE_TRY(check_positive(values, table_value_count(table), "value"));
+    return check_options(law, table->form.outside, table->form.width);
+}
+
+static lodge_status check_axes(size_t axes) {
+    if (axes < 2 || axes > LODGE_LOOKUP_MAX_AXES_)
+        return lodge_fail(LODGE_ERROR_CONTENTS, "a field has 2 to 4 axes, not %zu", axes);
+    return lodge_ok();
+}
+
+static lodge_status field_demands(const table_record *table, numbers points, numbers values) {
+    LODGE_TRY(check_axes(table_axes(table)));
+    if (table->form.law != LODGE_LAW_LINEAR)
+        return lodge_fail(LODGE_ERROR_CONTENTS, "a field is linear, and takes no other law");
+    return curve_demands(table, points, values);
+}
+
+lodge_status lodge_lookup_check_grids_(const lodge_member *group) {
+    return table_check_all(group, grid_demands);
+}
+lodge_status lodge_lookup_check_curves_(const lodge_member *group) {
+    return table_check_all(group, curve_demands);
+}
+lodge_status lodge_lookup_check_fields_(const lodge_member *group) {
+    return table_check_all(group, field_demands);
+}
+
+/* ---- Adding ---- */
+
+struct request {
+    const lodge_axis *axes;
+    size_t axis_count;
+    numbers values;
+    const lodge_table_options *options;
+    size_t default_width;
+    table_demands demands;
+};
+
+/* A table that is not yet in a group. It has its own copy of all the input, which may itself lie in
+ * a pool that is about to move. */
+struct draft {
+    table_record record;
+    struct grid_draft grids[LODGE_LOOKUP_MAX_AXES_];
+    void *values;
+};
+
+static lodge_status draft_form(lodge_lookup_form *form, const lodge_member *group,
+                               const struct request *request) {
+    const lodge_table_options options =
+        request->options ? *request->options : (lodge_table_options){0};
+    const lodge_law law = options.law == LODGE_LAW_DEFAULT ? LODGE_LAW_LINEAR : options.law;
+    const size_t width = options.width ? options.width : request->default_width;
+    LODGE_TRY(check_options(law, options.outside, width));
+    *form = (lodge_lookup_form){(uint32_t)group[VALUES].extent.size, (uint16_t)width, (uint8_t)law,
+                                (uint8_t)options.outside, 0};
+    if (options.outside != LODGE_OUTSIDE_VALUE)
+        return options.outside_value == 0
+                   ? lodge_ok()
+                   : lodge_fail(LODGE_ERROR_ARGUMENT, "an outside_value needs LODGE_OUTSIDE_VALUE");
+    form->outside_value = options.outside_value;
+    double rounded;
+    return numbers_convert(&rounded, group[VALUES].entry->item_size,
+                           (numbers){&options.outside_value, sizeof(double)}, 1, "outside value");
+}
+
+static lodge_status draft_grids(struct draft *draft, const lodge_member *group,
+                                const struct request *request) {
+    for (size_t axis = 0; axis < request->axis_count; ++axis) {
+        const lodge_status status =
+            grid_draft_points(&draft->grids[axis], group, request->axes[axis]);
+        if (status.code != LODGE_OK)
+            return request->axis_count == 1
+                       ? status
+                       : lodge_fail(status.code, "axis %zu: %s", axis, status.message);
+        grid_draft_index(&draft->grids[axis]);
+        draft->record.grids[axis] = draft->grids[axis].record;
+    }
+    return lodge_ok();
+}
+
+static lodge_status draft_values(struct draft *draft, const lodge_member *group, numbers values) {
+    const size_t count = table_value_count(&draft->record),
+                 real_size = group[VALUES].entry->item_size;
+    if (count == 0 || !values.item_size)
+        return lodge_ok();
+    LODGE_TRY(pool_check_limit(&group[VALUES], count));
+    draft->values = calloc(count, real_size);
+    if (!draft->values)
+        return lodge_out_of_host_memory("its values");
+    return numbers_convert(draft->values, real_size, values, count, "value");
+}
+
+static lodge_status draft_and_store(uint32_t *table, struct draft *draft, lodge_member *group,
+                                    const struct request *request) {
+    const size_t real_size = group[VALUES].entry->item_size;
+    LODGE_TRY(draft_form(&draft->record.form, group, request));
+    LODGE_TRY(draft_grids(draft, group, request));
+    LODGE_TRY(draft_values(draft, group, request->values));
+    LODGE_TRY(request->demands(&draft->record, (numbers){draft->grids[0].points, real_size},
+                               (numbers){draft->values, real_size}));
+
+    const size_t value_count = table_value_count(&draft->record);
+    LODGE_TRY(pool_make_room(&group[TABLES], 1));
+    LODGE_TRY(pool_make_room(&group[VALUES], value_count));
+    for (size_t axis = 0; axis < request->axis_count; ++axis) {
+        LODGE_TRY(grid_store(&draft->grids[axis], group));
+        draft->record.grids[axis] = draft->grids[axis].record;
+    }
+    /* A table with values of its own is never equal to another. */
+    const lodge_bounds stored = value_count
+                                    ? lodge_member_append(&group[TABLES], &draft->record, 1)
+                                    : lodge_member_append_unique(&group[TABLES], &draft->record, 1);
+    if (stored.count == 0)
+        return lodge_out_of_host_memory("its record");
+    (void)lodge_member_append(&group[VALUES], draft->values, value_count);
+    *table = (uint32_t)stored.first;
+    return lodge_ok();
+}
+
+static lodge_status add(uint32_t *table, lodge_member *group, struct request request) {
+    LODGE_TRY(table_begin(table, group));
+    struct draft draft = {0};
+    const lodge_status status = draft_and_store(table, &draft, group, &request);
+    for (size_t axis = 0; axis < request.axis_count; ++axis)
+        grid_draft_free(&draft.grids[axis]);
+    free(draft.values);
+    return table_blame_call(group, group[TABLES].extent.size, status);
+}
+
+lodge_status lodge_add_grid_(uint32_t *grid, lodge_member *group, lodge_axis axis,
+                             const lodge_table_options *options) {
+    return add(grid, group, (struct request){&axis, 1, {0}, options, 0, grid_demands});
+}
+
+lodge_status lodge_add_curve_(uint32_t *curve, lodge_member *group, lodge_axis axis, numbers values,
+                              const lodge_table_options *options) {
+    return add(curve, group, (struct request){&axis, 1, values, options, 1, curve_demands});
+}
+
+lodge_status lodge_add_field_(uint32_t *field, lodge_member *group, const lodge_axis *axes,
+                              size_t axis_count, numbers values,
+                              const lodge_table_options *options) {
+    LODGE_TRY(table_begin(field, group));
+    LODGE_TRY(
+        table_blame_call(group, group[TABLES].extent.size, check_axes(axes ? axis_count : 0)));
+    return add(field, group, (struct request){axes, axis_count, values, options, 1, field_demands});
+}
+
+/* ---- Editing ---- */
+
+lodge_status lodge_edit_values_(lodge_extent *span, lodge_member *group, uint32_t table) {
+    table_record record = {0};
+    LODGE_TRY(table_to_edit(&record, group, table));
+    return lodge_member_edit(span, &group[VALUES],
+                             (lodge_bounds){record.form.first_value, table_value_count(&record)});
+}

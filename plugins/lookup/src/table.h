@@ -1,0 +1,34 @@
+/* A grid, curve, field or distribution, as the code that they share sees it. */
+#ifndef LODGE_LOOKUP_SRC_TABLE_H
+#define LODGE_LOOKUP_SRC_TABLE_H
+
+#include "grid.h"
+
+/* Any of them fits in a field's record, since a curve's is the start of one. */
+typedef lodge_lookup_field table_record;
+static_assert(offsetof(table_record, grids) == offsetof(lodge_lookup_curve, grid), "");
+
+static inline size_t table_axes(const table_record *table) {
+    size_t axes = 0;
+    while (axes < LODGE_LOOKUP_MAX_AXES_ && table->grids[axes].count)
+        ++axes;
+    return axes;
+}
+
+/* It stops at SIZE_MAX, which no pool holds. */
+static inline size_t table_value_count(const table_record *table) {
+    size_t count = table->form.width;
+    for (size_t axis = 0; axis < table_axes(table); ++axis)
+        if (__builtin_mul_overflow(count, table->grids[axis].count, &count))
+            return SIZE_MAX;
+    return count;
+}
+
+/* What one kind asks of a table, given its values and the points of its first grid. Adding a table
+ * and the group's rule both go by it. */
+typedef lodge_status (*table_demands)(const table_record *table, numbers points, numbers values);
+
+/* The rule of a group whose tables stand on grids. */
+lodge_status table_check_all(const lodge_member *group, table_demands demands);
+
+#endif
