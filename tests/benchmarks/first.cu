@@ -135,20 +135,20 @@ timing worst_mirror() {
     std::vector<size_t> sizes;
     for (size_t bytes = mib; bytes <= 1024 * mib; bytes += bytes / 2)
         sizes.push_back(lodge_align_up(bytes, sizeof(uint64_t)));
-    return mirror.worst_of(sizes, 3);
+    return mirror.worst_of(sizes, 7);
 }
 
 const std::vector<size_t> a_few_sizes = {mib / 16, 3 * mib / 2, 16 * mib, 200 * mib};
 
 const row rows[] = {
     {"first-worst", needs::gpu, 0.9, worst_mirror},
-    {"first-200", needs::gpu, 1.7, [] { return mirror.worst_of({200 * mib}, 5); }},
-    {"first-1g", needs::gpu, 4, [] { return mirror.worst_of({1024 * mib}, 3); }},
-    {"first-state", needs::gpu, 0.9, [] { return state.worst_of(a_few_sizes, 3); }},
-    {"first-download", needs::gpu, 0.9, [] { return download.worst_of(a_few_sizes, 3); }},
+    {"first-200", needs::gpu, 1.7, [] { return mirror.worst_of({200 * mib}, 7); }},
+    {"first-1g", needs::gpu, 4, [] { return mirror.worst_of({1024 * mib}, 5); }},
+    {"first-state", needs::gpu, 0.9, [] { return state.worst_of(a_few_sizes, 9); }},
+    {"first-download", needs::gpu, 0.9, [] { return download.worst_of(a_few_sizes, 9); }},
     {"first-sync", needs::gpu, 0.9,
      [] {
-         return resync.worst_of({1, 16, 256, 4096}, 3);
+         return resync.worst_of({1, 16, 256, 4096}, 9);
      }},
 };
 

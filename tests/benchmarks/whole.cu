@@ -89,7 +89,7 @@ double first_whole(bool with_lodge, size_t table_count) {
 const first_time first("whole", first_whole);
 
 const row rows[] = {
-    {"first-whole", needs::gpu, 0.7, [] { return first.worst_of({64}, 7); }},
+    {"first-whole", needs::gpu, 0.7, [] { return first.worst_of({64}, 15); }},
     {"whole-64", needs::gpu, 0.9, [] { return whole_64(false); }},
     {"whole-256", needs::gpu, 0.9, [] { return whole_256(false); }},
     {"whole-ragged", needs::gpu, 1.1, [] { return whole_ragged(false); }},

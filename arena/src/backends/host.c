@@ -8,7 +8,7 @@
 
 enum {
     /* Smaller allocations are often only partly used, and a huge page would be much of them. */
-    MOST_BYTES_WITHOUT_HUGE_PAGES = 8 << 20
+    MOST_BYTES_WITHOUT_HUGE_PAGES = 7 << 20
 };
 
 /* Filling a large table costs more in page faults than in stores, so ask for huge pages. */

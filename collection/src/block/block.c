@@ -12,7 +12,7 @@ lodge_status block_measure(size_t *bytes, const lodge_schema *schema, const size
             continue;
         if (capacities[number] > entry->max_size)
             return columns_check_size(entry, capacities[number]);
-        *bytes += lodge_entry_footprint(entry, capacities[number]);
+        *bytes += columns_footprint(entry, capacities[number]);
     }
     return lodge_ok();
 }

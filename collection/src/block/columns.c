@@ -1,5 +1,13 @@
 #include "columns.h"
 
+size_t lodge_entry_stride(const lodge_entry *entry, size_t size) {
+    return columns_stride(entry, size);
+}
+
+size_t lodge_entry_footprint(const lodge_entry *entry, size_t size) {
+    return columns_footprint(entry, size);
+}
+
 lodge_status columns_check_size(const lodge_entry *entry, size_t size) {
     if (size <= entry->max_size)
         return lodge_ok();
@@ -36,7 +44,7 @@ void columns_resize_in_place(lodge_member *collection, size_t size) {
 void columns_zero_gaps(const lodge_member *collection) {
     const size_t last = collection->entry->planes - 1;
     char *const end = (char *)collection->extent.data +
-                      lodge_entry_footprint(collection->entry, collection->capacity);
+                      columns_footprint(collection->entry, collection->capacity);
     for (size_t plane = 0; plane <= last; ++plane) {
         char *gap = columns_item(collection, plane, collection->extent.size);
         const char *gap_end = plane < last ? columns_item(collection, plane + 1, 0) : end;

@@ -23,6 +23,21 @@ static inline size_t columns_number(const lodge_member *collection) {
     return collection->entry->end - 1;
 }
 
+/* See lodge_entry_stride and lodge_entry_footprint. */
+static inline size_t columns_stride(const lodge_entry *entry, size_t size) {
+    if (entry->planes == 1)
+        return size;
+    const size_t lowest_bit = entry->item_size & (0 - entry->item_size);
+    return lowest_bit < LODGE_BLOCK_ALIGNMENT
+               ? lodge_align_up(size, LODGE_BLOCK_ALIGNMENT / lowest_bit)
+               : size;
+}
+
+static inline size_t columns_footprint(const lodge_entry *entry, size_t size) {
+    const size_t bytes = columns_stride(entry, size) * entry->planes * entry->item_size;
+    return lodge_align_up(bytes + LODGE_GUARD_BYTES, LODGE_BLOCK_ALIGNMENT);
+}
+
 static inline char *columns_item(const lodge_member *member, size_t plane, size_t index) {
     return (char *)member->extent.data +
            (plane * member->stride + index) * member->entry->item_size;
@@ -46,7 +61,7 @@ static inline lodge_member columns_placed(const lodge_member *collection, void *
     lodge_member placed = *collection;
     placed.extent.data = address;
     placed.extent.size = lodge_smaller(placed.extent.size, capacity);
-    placed.stride = lodge_entry_stride(placed.entry, capacity);
+    placed.stride = columns_stride(placed.entry, capacity);
     placed.capacity = capacity;
     return placed;
 }
@@ -54,7 +69,7 @@ static inline lodge_member columns_placed(const lodge_member *collection, void *
 /* Whether the planes are as far apart as a block wants them for the present size. */
 static inline bool columns_are_packed(const lodge_member *collection) {
     return collection->entry->planes == 1 ||
-           collection->stride == lodge_entry_stride(collection->entry, collection->extent.size);
+           collection->stride == columns_stride(collection->entry, collection->extent.size);
 }
 
 lodge_status columns_check_size(const lodge_entry *entry, size_t size);

@@ -28,7 +28,7 @@ void state_destroy(struct lodge_store *store) {
  */
 static lodge_member next_place(char **next, const lodge_member *source, const size_t *sizes) {
     const lodge_member placed = columns_placed(source, *next, sizes[columns_number(source)]);
-    *next += lodge_entry_footprint(placed.entry, placed.capacity);
+    *next += columns_footprint(placed.entry, placed.capacity);
     return placed;
 }
 

@@ -6,10 +6,11 @@
 enum {
     LEAST_ARENA_CAPACITY = 16,             /* items */
     LEAST_SHARED_BYTES = 64 << 10,         /* in a shared chunk */
-    MOST_SHARED_BYTES = 8 << 20,           /* likewise */
+    MOST_SHARED_BYTES = 7 << 20,           /* likewise; jemalloc keeps no larger extent warm */
     SHARED_BYTES_PER_COLLECTION = 8 << 10, /* in the first one */
     LEAST_OWN_BYTES = 256 << 10,           /* a collection that outgrows this gets its own chunk */
-    MOST_QUADRUPLED_BYTES = 4 << 20,       /* its chunk quadruples up to here, and then doubles */
+    MOST_LEAP_BYTES = 6 << 20,             /* up to here its chunk grows faster than by doubling */
+    POPULATED_AHEAD_BYTES = 32 << 10,
     MOST_HEAP_BYTES = 32 << 20, /* a value that holds more is large; glibc stops reusing here too */
     SPARE_FRACTION = 16,        /* of an own chunk, left for the others to be sealed into */
     WASTE_FRACTION = 8          /* the most that a block, or a large value's pages, may waste */
@@ -17,7 +18,8 @@ enum {
 
 struct chunk {
     lodge_memory memory;
-    size_t used; /* bytes, to the end of the last footprint */
+    size_t used;      /* bytes, to the end of the last footprint */
+    size_t populated; /* bytes whose pages are taken to be resident */
     size_t resident_count;
     bool is_mapped, is_shared;
     bool has_holes; /* where collections have moved away */
@@ -41,7 +43,7 @@ static size_t offset_in(const struct chunk *chunk, const lodge_member *collectio
 }
 
 static size_t footprint_of(const lodge_member *collection) {
-    return lodge_entry_footprint(collection->entry, collection->capacity);
+    return columns_footprint(collection->entry, collection->capacity);
 }
 
 /* Notes that `bytes` more are about to be allocated. A value that has become large stays so. */
@@ -50,13 +52,28 @@ static void expect_more(struct workspace *space, size_t bytes) {
                        space->held_bytes + space->store->block.bytes + bytes > MOST_HEAP_BYTES;
 }
 
+/* The heap has warm pages only if it has been given some back. So a chunk that is larger than any
+ * that this process has had before is likely to be cold. */
+static bool is_likely_cold(size_t bytes) {
+    static atomic_size_t largest_so_far;
+    if (bytes <= atomic_load_explicit(&largest_so_far, memory_order_relaxed))
+        return false;
+    atomic_store_explicit(&largest_so_far, bytes, memory_order_relaxed);
+    return true;
+}
+
+static void populate_from(struct chunk *chunk, size_t offset) {
+    chunk->populated = lodge_smaller(chunk->used + POPULATED_AHEAD_BYTES, chunk->memory.bytes);
+    host_pages_populate((char *)chunk->memory.address + offset, chunk->populated - offset);
+}
+
 static lodge_status add_chunk(struct chunk **fresh, struct workspace *space, size_t bytes,
                               bool wants_huge_pages) {
     expect_more(space, bytes);
     struct chunk *chunk = malloc(sizeof *chunk);
     if (!chunk)
         return lodge_out_of_host_memory("growing");
-    *chunk = (struct chunk){.is_mapped = space->is_large};
+    *chunk = (struct chunk){.populated = SIZE_MAX, .is_mapped = space->is_large};
     const lodge_status status =
         chunk->is_mapped ? host_pages_map(&chunk->memory, bytes, wants_huge_pages, space->backend)
                          : lodge_memory_allocate(&chunk->memory, bytes, false,
@@ -170,7 +187,7 @@ static void guard_room(const struct workspace *space, const lodge_member *collec
 static void move_to_end_of(struct workspace *space, struct chunk *chunk, lodge_member *collection,
                            size_t capacity) {
     char *address = (char *)chunk->memory.address + chunk->used;
-    chunk->used += lodge_entry_footprint(collection->entry, capacity);
+    chunk->used += columns_footprint(collection->entry, capacity);
     ++chunk->resident_count;
     guard_room(space, collection, address, capacity);
     move_to(space, collection, address, capacity);
@@ -193,11 +210,13 @@ bool workspace_grow_quickly(struct workspace *space, lodge_member *collection, s
     if (!is_last && collection->capacity)
         return false;
     const size_t offset = is_last ? offset_in(chunk, collection) : chunk->used;
-    const size_t bytes = lodge_entry_footprint(entry, needed);
+    const size_t bytes = columns_footprint(entry, needed);
     if (bytes > chunk->memory.bytes - offset)
         return false;
 
     chunk->used = offset + bytes;
+    if (chunk->used > chunk->populated)
+        populate_from(chunk, lodge_larger(offset, chunk->populated));
     chunk->resident_count += !is_last;
     *home = chunk;
     collection->extent.data = (char *)chunk->memory.address + offset;
@@ -222,12 +241,14 @@ static size_t next_shared_bytes(const struct workspace *space, size_t needed) {
 
 static lodge_status grow_in_shared_chunk(struct workspace *space, lodge_member *collection,
                                          size_t capacity) {
-    const size_t bytes = lodge_entry_footprint(collection->entry, capacity);
+    const size_t bytes = columns_footprint(collection->entry, capacity);
     if (!has_room(space->open, bytes)) {
         /* First places are full, and suit huge pages. Doubled ones are half empty. */
         struct chunk *fresh;
         LODGE_TRY(add_chunk(&fresh, space, next_shared_bytes(space, bytes), !collection->capacity));
         fresh->is_shared = true;
+        if (space->is_built_in && !space->is_large && is_likely_cold(fresh->memory.bytes))
+            fresh->populated = 0;
         space->shared_bytes += fresh->memory.bytes;
         set_open_chunk(space, fresh);
     }
@@ -238,10 +259,10 @@ static lodge_status grow_in_shared_chunk(struct workspace *space, lodge_member *
 static lodge_status grow_in_own_chunk(struct workspace *space, lodge_member *collection,
                                       size_t needed, size_t capacity) {
     const lodge_entry *entry = collection->entry;
-    const size_t bytes = lodge_entry_footprint(entry, capacity);
+    const size_t bytes = columns_footprint(entry, capacity);
     /* Each plane may end in a huge page that is hardly used. */
-    const bool wants_huge_pages = entry->planes * HOST_HUGE_PAGE_BYTES <=
-                                  lodge_entry_footprint(entry, needed) / WASTE_FRACTION;
+    const bool wants_huge_pages =
+        entry->planes * HOST_HUGE_PAGE_BYTES <= columns_footprint(entry, needed) / WASTE_FRACTION;
     struct chunk *chunk = space->homes[columns_number(collection)];
     if (chunk && chunk->is_mapped && !chunk->is_shared && entry->planes == 1) {
         LODGE_TRY(remap_chunk(space, chunk, bytes, wants_huge_pages));
@@ -251,6 +272,7 @@ static lodge_status grow_in_own_chunk(struct workspace *space, lodge_member *col
         return lodge_ok();
     }
     LODGE_TRY(add_chunk(&chunk, space, bytes + bytes / SPARE_FRACTION, wants_huge_pages));
+    space->has_own_chunks = true;
     move_to_end_of(space, chunk, collection, capacity);
     return lodge_ok();
 }
@@ -258,7 +280,7 @@ static lodge_status grow_in_own_chunk(struct workspace *space, lodge_member *col
 static lodge_status grow_in_arena(struct workspace *space, lodge_member *collection,
                                   size_t capacity) {
     const lodge_entry *entry = collection->entry;
-    const size_t bytes = lodge_entry_stride(entry, capacity) * entry->planes * entry->item_size;
+    const size_t bytes = columns_stride(entry, capacity) * entry->planes * entry->item_size;
     void *address = lodge_arena_allocate(space->callers_arena, bytes, LODGE_BLOCK_ALIGNMENT);
     if (!address)
         return space->callers_arena->status;
@@ -266,17 +288,20 @@ static lodge_status grow_in_arena(struct workspace *space, lodge_member *collect
     return lodge_ok();
 }
 
-/* Each move at least doubles the room, so the copying adds up to less than the items. */
+/* Each move at least doubles the room, so the copying adds up to less than the items. Where room is
+ * free until it is touched, a collection that leaves the shared chunks leaps further. The first to
+ * leave leaps furthest, since most groups have one table that outgrows the rest. */
 static size_t grown_capacity(const struct workspace *space, const lodge_member *collection,
                              size_t needed) {
     const lodge_entry *entry = collection->entry;
     size_t capacity = 2 * collection->capacity;
-    if (space->callers_arena)
+    if (space->callers_arena) {
         capacity = lodge_larger(capacity, LEAST_ARENA_CAPACITY);
-    else if (space->is_built_in && 2 * footprint_of(collection) >= LEAST_OWN_BYTES)
-        capacity = lodge_larger(
-            capacity, lodge_smaller(2 * capacity,
-                                    MOST_QUADRUPLED_BYTES / (entry->item_size * entry->planes)));
+    } else if (space->is_built_in && 2 * footprint_of(collection) >= LEAST_OWN_BYTES) {
+        const size_t leap = collection->capacity * (space->has_own_chunks ? 4 : 32);
+        const size_t most = MOST_LEAP_BYTES / (entry->item_size * entry->planes);
+        capacity = lodge_larger(capacity, lodge_smaller(leap, most));
+    }
     return lodge_smaller(lodge_larger(capacity, needed), entry->max_size);
 }
 
@@ -290,7 +315,7 @@ lodge_status workspace_grow(struct workspace *space, lodge_member *collection, s
     /* A table that arrives whole may never grow, so a larger one can share. */
     const bool arrives_whole = !collection->capacity && space->is_built_in;
     const size_t most_shared = arrives_whole ? MOST_SHARED_BYTES / 4 : LEAST_OWN_BYTES;
-    return lodge_entry_footprint(collection->entry, capacity) < most_shared
+    return columns_footprint(collection->entry, capacity) < most_shared
                ? grow_in_shared_chunk(space, collection, capacity)
                : grow_in_own_chunk(space, collection, needed, capacity);
 }
@@ -348,7 +373,7 @@ static struct survey survey_collections(const struct workspace *space) {
     struct survey survey = {.is_all_in_block = store->block.memory.address != NULL};
     FOR_EACH_COLLECTION (collection, store->members) {
         struct chunk *home = space->homes[columns_number(collection)];
-        survey.packed_bytes += lodge_entry_footprint(collection->entry, collection->extent.size);
+        survey.packed_bytes += columns_footprint(collection->entry, collection->extent.size);
         survey.is_all_in_block = survey.is_all_in_block && block_holds(&store->block, collection) &&
                                  columns_are_packed(collection);
         if (home && !home->has_holes && (!survey.fullest || home->used > survey.fullest->used))
@@ -380,7 +405,7 @@ static bool gather_in_chunk(struct workspace *space, struct chunk *chunk, size_t
     size_t others_bytes = 0;
     FOR_EACH_COLLECTION (collection, space->store->members) {
         if (space->homes[columns_number(collection)] != chunk)
-            others_bytes += lodge_entry_footprint(collection->entry, collection->extent.size);
+            others_bytes += columns_footprint(collection->entry, collection->extent.size);
         else if (!columns_are_packed(collection))
             return false;
         else if (!last || collection->extent.data > last->extent.data)
@@ -388,8 +413,7 @@ static bool gather_in_chunk(struct workspace *space, struct chunk *chunk, size_t
     }
     if (!last)
         return false;
-    const size_t end =
-        offset_in(chunk, last) + lodge_entry_footprint(last->entry, last->extent.size);
+    const size_t end = offset_in(chunk, last) + columns_footprint(last->entry, last->extent.size);
     const size_t bytes = end + others_bytes;
     if (!wastes_little(bytes, packed_bytes) || !fit_chunk(space, chunk, bytes))
         return false;

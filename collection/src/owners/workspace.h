@@ -23,7 +23,7 @@ struct workspace {
     struct chunk *open;
     size_t held_bytes, shared_bytes; /* in all chunks now, and in all shared chunks so far */
     bool is_built_in;                /* see host_pages_suit */
-    bool is_large;
+    bool is_large, has_own_chunks;
 };
 
 /* `homes` is zeroed room for one pointer for each entry. `arena` may be null. */

@@ -40,6 +40,7 @@ static void describe_items(lodge_schema *schema, lodge_entry *entry) {
     const lodge_field *field = entry->field;
     entry->is_collection = field->kind == LODGE_KIND_COLLECTION;
     entry->is_scalar = !entry->is_collection;
+    schema->has_fixed_sizes |= entry->is_collection && field->fixed_size;
     entry->element = entry->is_collection ? field->fields : field;
     entry->item_size = entry->element->size * values_in(entry->element);
     entry->planes = entry->is_collection ? values_in(field) : 1;
@@ -177,18 +178,4 @@ const lodge_entry *lodge_schema_entry(const lodge_schema *schema, size_t number)
 size_t lodge_schema_find(const lodge_schema *schema, const char *path) {
     const lodge_entry *found = *slot_of(schema, path);
     return found ? (size_t)(found - schema->entries) : SIZE_MAX;
-}
-
-size_t lodge_entry_stride(const lodge_entry *entry, size_t size) {
-    if (entry->planes == 1)
-        return size;
-    const size_t lowest_bit = entry->item_size & (0 - entry->item_size);
-    return lowest_bit < LODGE_BLOCK_ALIGNMENT
-               ? lodge_align_up(size, LODGE_BLOCK_ALIGNMENT / lowest_bit)
-               : size;
-}
-
-size_t lodge_entry_footprint(const lodge_entry *entry, size_t size) {
-    const size_t bytes = lodge_entry_stride(entry, size) * entry->planes * entry->item_size;
-    return lodge_align_up(bytes + LODGE_GUARD_BYTES, LODGE_BLOCK_ALIGNMENT);
 }

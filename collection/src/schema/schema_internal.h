@@ -40,7 +40,7 @@ struct lodge_schema {
     char *free_text;             /* where the next name goes, while the schema is being made */
     size_t field_count, plan_count, entry_count, slot_count, collection_count;
     size_t scalar_bytes;
-    bool needs_check, has_padding, has_rules; /* any member */
+    bool needs_check, has_padding, has_rules, has_fixed_sizes; /* any member */
 };
 
 static inline const field_plan *plan_of(const lodge_schema *schema, const lodge_field *field) {
@@ -59,6 +59,11 @@ static inline bool schema_lists_keys(const lodge_field *field) {
 
 static inline bool schema_is_tagged_id(const lodge_field *field) {
     return field->field_count == 2 && schema_lists_keys(&field->fields[1]);
+}
+
+/* Few schemas have one, and asking the schema first saves bringing the field into the cache. */
+static inline size_t schema_fixed_size(const lodge_schema *schema, const lodge_entry *entry) {
+    return schema->has_fixed_sizes && entry->is_collection ? entry->field->fixed_size : 0;
 }
 
 static inline size_t values_in(const lodge_field *field) { return field->rows * field->columns; }

@@ -27,7 +27,7 @@ static lodge_status place(lodge_member *member, lodge_placement placement, struc
     if (entry->is_collection)
         LODGE_TRY(columns_check_size(entry, placement.size));
     const size_t bytes =
-        entry->is_scalar ? entry->item_size : lodge_entry_footprint(entry, placement.size);
+        entry->is_scalar ? entry->item_size : columns_footprint(entry, placement.size);
     if (placement.offset > block.bytes || bytes > block.bytes - placement.offset)
         return misplaced(entry->path, "it reaches past the end of the block");
     char *address = (char *)block.address + placement.offset;
@@ -43,7 +43,7 @@ static lodge_status place(lodge_member *member, lodge_placement placement, struc
     if (!columns_agree_on_size(member, placement.size))
         return misplaced(entry->path, "its size differs from the other columns'");
     member->extent.data = address;
-    member->stride = lodge_entry_stride(entry, placement.size);
+    member->stride = columns_stride(entry, placement.size);
     columns_set_size(member, placement.size);
     *claim = (struct claim){{placement.offset, bytes}, entry->path};
     return lodge_ok();

@@ -59,7 +59,8 @@ static inline bool find_room_quickly(lodge_member *member, size_t count) {
         return false;
     if (member->capacity > member->extent.size && count <= member->capacity - member->extent.size)
         return true;
-    return is_in_value(member) && count && !member->entry->field->fixed_size &&
+    return is_in_value(member) && count &&
+           !schema_fixed_size(member->store->schema, member->entry) &&
            count <= member->entry->max_size - member->extent.size &&
            workspace_grow_quickly(&member->store->as.value->workspace, member,
                                   member->extent.size + count);
@@ -70,7 +71,7 @@ static lodge_status check_growable(const lodge_member *member, bool takes_column
     if (!is_whole_collection(member) && !(takes_columns && has_columns(member)))
         return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: items are added to a whole collection",
                           member->entry->path);
-    if (member->entry->field->fixed_size)
+    if (schema_fixed_size(member->store->schema, member->entry))
         return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: its size is fixed", member->entry->path);
     return lodge_ok();
 }

@@ -7,7 +7,7 @@
 
 static lodge_status give_fixed_sizes(struct lodge_store *store) {
     FOR_EACH_COLLECTION (collection, store->members) {
-        const size_t size = collection->entry->field->fixed_size;
+        const size_t size = schema_fixed_size(store->schema, collection->entry);
         if (!size)
             continue;
         LODGE_TRY(value_make_room(collection, size, true));
@@ -22,7 +22,8 @@ lodge_status lodge_store_create(lodge_member **root, lodge_schema *schema,
     LODGE_TRY(value_create(&fresh, schema, options));
     store_start_members(fresh);
     store_watch_views(fresh->members, schema->entry_count);
-    return free_unless_made(root, fresh, give_fixed_sizes(fresh));
+    return free_unless_made(root, fresh,
+                            schema->has_fixed_sizes ? give_fixed_sizes(fresh) : lodge_ok());
 }
 
 lodge_status lodge_store_create_state(lodge_member **root, lodge_schema *schema,

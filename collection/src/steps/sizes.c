@@ -2,8 +2,9 @@
 
 size_t sizes_resolve(const struct sizes_request *request, size_t number, size_t otherwise) {
     const lodge_entry *entries = request->schema->entries;
-    if (entries[number].field->fixed_size)
-        return entries[number].field->fixed_size;
+    const size_t fixed_size = schema_fixed_size(request->schema, &entries[number]);
+    if (fixed_size)
+        return fixed_size;
     if (request->every_only)
         return request->sizes[0];
     for (size_t scope = number;; scope = entries[scope].parent) {
