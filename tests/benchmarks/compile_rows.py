@@ -139,7 +139,9 @@ def main() -> None:
         parser.error("no such row; --list shows them")
 
     with tempfile.TemporaryDirectory() as folder:
-        results = measure_all(list(dict.fromkeys(sum(chosen, []))), Path(folder))
+        results = measure_all(
+            [name for name in ROWS if any(name in each for each in chosen)], Path(folder)
+        )
     if options.json:
         earlier = options.json.read_text() if options.json.exists() else ""
         report = json.loads(earlier or '{"device": "no GPU", "rows": []}')

@@ -22,7 +22,9 @@ def warnings(compiler, *flags):
     """Each one's file and line. GCC finds a dropped result only on its way to an object file."""
     at_the_call = ["-ftrack-macro-expansion=0"] if compiler in (GCC, GXX) else []
     command = [*flags, *at_the_call, f"-DWITH_IMAGE={WITH_IMAGE:d}", "-c", SOURCE, "-o", os.devnull]
-    return {(file, int(line)) for file, line in WARNING.findall(succeed(*compiler.command(*command)))}
+    return {
+        (file, int(line)) for file, line in WARNING.findall(succeed(*compiler.command(*command)))
+    }
 
 
 class DroppedStatus(unittest.TestCase):

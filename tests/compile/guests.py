@@ -8,7 +8,19 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from toolchain import BUILD, CLANG, CLANGXX, GCC, GXX, SETTINGS, SOURCE, add_test, main, run, succeed
+from toolchain import (
+    BUILD,
+    CLANG,
+    CLANGXX,
+    GCC,
+    GXX,
+    SETTINGS,
+    SOURCE,
+    add_test,
+    main,
+    run,
+    succeed,
+)
 
 sys.path.append(str(SOURCE / "tests/structure"))
 from tree import FOLDERS, code_in, public_headers
@@ -27,7 +39,7 @@ COMMON_CALLS = {"check", "min", "max", "likely"}
 # The standard library must come before such macros, as it does in a program that has them.
 STANDARD = re.compile(r"#include <[a-z_]+(?:\.h)?>")
 SLIPS = {
-    "has a comma": "#define FIELDS(X) X(std::array<int, 2>, pair, [3])\nLODGE_RECORD(Pairs, FIELDS);",
+    "has a comma": "#define LIST(X) X(std::array<int, 2>, pair, [3])\nLODGE_RECORD(Pairs, LIST);",
     "outside any class": "template <class Real> struct Tables { LODGE_COLLECTION(Reals, Real); };",
 }
 NEEDS_OTHERS = ("mpi", "cccl", "eigen", ".cuh")
@@ -66,7 +78,9 @@ class Guests(unittest.TestCase):
         self.assertEqual(process.returncode, 0, process.stdout[:4000])
 
     def survives_macros(self, compiler):
-        standard = {line for path in installed_headers() for line in STANDARD.findall(code_in(path))}
+        standard = {
+            line for path in installed_headers() for line in STANDARD.findall(code_in(path))
+        }
         text = "".join(
             f"#if __has_include({line.split()[1]})\n{line}\n#endif\n"
             for line in sorted(standard)
@@ -78,7 +92,9 @@ class Guests(unittest.TestCase):
         # These are names in the headers, but a declaration must not pass them through a macro.
         text += "".join(f"#define {name} @\n" for name in ("host", "device", "sealed", "mirror"))
         is_checked = compiler in (CLANG, CLANGXX)
-        self.compiles(compiler, text + includes(["every_macro.h"]), f"-DLODGE_CHECKED={is_checked:d}")
+        self.compiles(
+            compiler, text + includes(["every_macro.h"]), f"-DLODGE_CHECKED={is_checked:d}"
+        )
 
     def survives_c_linkage(self, compiler, first):
         headers = includes([first, *headers_for(compiler)])
@@ -87,14 +103,16 @@ class Guests(unittest.TestCase):
     def namesakes_keep_their_layouts(self, compiler, is_shared):
         if SETTINGS["sanitize"]:
             self.skipTest("the libraries need a sanitizer's runtime")
-        mode = [f"-D{each}" for each in set(SETTINGS["definitions"].split(";")) if "CHECKED" in each]
+        mode = [
+            f"-D{each}" for each in set(SETTINGS["definitions"].split(";")) if "CHECKED" in each
+        ]
         lodge = [f"-L{BUILD}/lib", "-llodge_soa", "-llodge", f"-Wl,-rpath,{BUILD}/lib"]
         with tempfile.TemporaryDirectory() as folder:
             for name, number, extra in ("narrow", "short", 1), ("wide", "double", 5):
                 names = [f"-DFUNCTION={name}", f"-DNUMBER={number}", f"-DEXTRA={extra}", *mode]
                 kind = ["-shared", "-fPIC", *lodge] if is_shared else ["-c"]
                 output = ["-o", f"{folder}/{name}"]
-                succeed(*compiler.command(*names, HERE / "namesake.cpp", *kind, *output))
+                succeed(*compiler.command(*names, HERE / "namesake.hpp", *kind, *output))
             program = "int narrow(), wide(); int main() { return narrow() != 24 || wide() != 24; }"
             Path(folder, "main").write_text(program)
             parts = ["-xnone", f"{folder}/narrow", f"{folder}/wide"]
@@ -111,7 +129,9 @@ class Guests(unittest.TestCase):
         """This reaches the headers that need CUDA, Eigen or MPI too. A macro's body is left to the
         compilers, since its parameters may be short."""
         for path in installed_headers():
-            code = re.sub(r"^\s*#(?:.*\\\n)*.*|\"(?:\\.|[^\"\\])*\"|'.*?'", "", code_in(path), flags=re.M)
+            code = re.sub(
+                r"^\s*#(?:.*\\\n)*.*|\"(?:\\.|[^\"\\])*\"|'.*?'", "", code_in(path), flags=re.M
+            )
             words = set(re.findall(r"(?<![\w.])\w+", code))
             self.assertEqual(words & SHORT_NAMES, set(), path)
 

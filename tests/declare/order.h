@@ -73,20 +73,30 @@ Test(SUITE, a_row_is_stored_where_the_columns_end_up) {
     assert_ok(lodge_free(&nodes));
 }
 
+/* Pushes `next` from inside another macro, and gives where that macro finds its number. */
+static const int *push_and_find(Records_host_value all, Node next, int way) {
+    switch (way) {
+    case 0:
+        return &lodge_at(all, lodge_push(all, next)).number;
+    case 1:
+        return &lodge_at_member(all, lodge_push(all, next), number);
+    case 2:
+        return &lodge_nth(all, lodge_push(all, next).index).number;
+    case 3:
+        return &lodge_nth_member(all, lodge_push(all, next).index, number);
+    case 4:
+        return &lodge_pointer_to(all, lodge_push(all, next))->number;
+    default:
+        return &lodge_data(lodge_subspan(all, lodge_push(all, next).index, 1))->number;
+    }
+}
+
 Test(SUITE, an_item_is_found_where_the_collection_ends_up) {
     for (int way = 0; way < 6; ++way) {
         Records_host_value all;
         assert_ok(lodge_create(Records, &all, NULL));
         for (int round = 1; round < ROUNDS; ++round) {
-            const Node next = node(round, lodge_null(Nodes));
-            const int *found =
-                way == 0   ? &lodge_at(all, lodge_push(all, next)).number
-                : way == 1 ? &lodge_at_member(all, lodge_push(all, next), number)
-                : way == 2 ? &lodge_nth(all, lodge_push(all, next).index).number
-                : way == 5 ? &lodge_pointer_to(all, lodge_push(all, next))->number
-                : way == 3
-                    ? &lodge_nth_member(all, lodge_push(all, next).index, number)
-                    : &lodge_data(lodge_subspan(all, lodge_push(all, next).index, 1))->number;
+            const int *found = push_and_find(all, node(round, lodge_null(Nodes)), way);
             cr_assert(found == &lodge_back(all).number, "way %d", way);
         }
         assert_ok(lodge_free(&all));
