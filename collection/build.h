@@ -12,7 +12,8 @@
 
 #include "owner.h"
 
-/* Adds one item, and gives its id. */
+/* Adds one item, and gives its id. The item passes through the stack, so add a very large one with
+ * `lodge_append` or `lodge_extend`. */
 #define lodge_push(collection, ...)                                                          \
     (LODGE_BUILDS_(collection), (void)sizeof((collection).family_->takes_item(__VA_ARGS__)), \
      LODGE_RESULT_(__typeof__((collection).family_->id), lodge_push_,                        \
@@ -26,7 +27,8 @@
      LODGE_ADD_(collection, lodge_member_append(lodge_untyped(collection), items, count)))
 
 /* The same, but if an earlier call of this added equal items, gives that range instead. Equal
- * means bit for bit, a record's padding aside. */
+ * means bit for bit, a record's padding aside. A duplicate needs no room and moves nothing. A
+ * reopen forgets the earlier calls. */
 #define lodge_append_unique(collection, items, count) \
     (LODGE_TAKES_ITEMS_(collection, items),           \
      LODGE_ADD_(collection, lodge_member_append_unique(lodge_untyped(collection), items, count)))
@@ -40,7 +42,8 @@
     LODGE_GIVES_STATUS(LODGE_BUILDS_(value), lodge_store_take_status(lodge_untyped(value)))
 
 /* Make room in a host value, and return a status. Reserving for a whole group lays out its block,
- * so that it is built in place and sealing copies nothing.
+ * so that it is built in place and sealing copies nothing. A later reserve may double the room, so
+ * reserving a little before each append is cheap.
  *
  *     lodge_reserve(building.points, 1000);
  *     lodge_reserve_each(building, (Tables_sizes){.every = 12, .points = 1000}); */

@@ -178,6 +178,26 @@ LODGE_API bool lodge_store_is_stale(const lodge_member *mirror);
 LODGE_API lodge_status lodge_extent_adopt_(lodge_extent *view, const void *items, size_t count,
                                            size_t item_size, size_t id_size);
 
+/* The extent of an object with `tags`. A checked build stops if the object is a copy of a host
+ * value that has been sealed since, because its items could be written through that. */
+LODGE_INLINE_ const lodge_extent *lodge_extent_if_current_(const lodge_extent *extent, size_t tags,
+                                                           lodge_site site) {
+#if LODGE_CHECKED && !LODGE_GPU_PASS
+    if (tags == (LODGE_HOST | LODGE_VALUE))
+        lodge_member_require_((const lodge_member *)extent, LODGE_HOST | LODGE_VALUE,
+                              "use an old copy of its value", site);
+#endif
+    (void)tags, (void)site;
+    return extent;
+}
+
+#if LODGE_CHECKED
+#define LODGE_EXTENT_OF_(object) \
+    lodge_extent_if_current_((object).extent_, lodge_tags(object), LODGE_HERE)
+#else
+#define LODGE_EXTENT_OF_(object) (object).extent_
+#endif
+
 LODGE_END_C
 
 #endif

@@ -72,8 +72,8 @@
      lodge_store_is_stale(lodge_untyped(mirror)))
 
 /* Declares that kernels on another stream use a device owner. That stream then waits for the
- * owner's copies, and syncs, resizes, downloads and the release wait for it. The stream must live
- * until it is removed or the owner is freed. Neither call blocks. */
+ * owner's copies, and syncs, resizes, downloads and the release wait for it. A stream that Lodge
+ * did not create must live until it is removed or the owner is freed. Neither call blocks. */
 #define lodge_add_reader(owner, stream) lodge_store_add_reader(lodge_untyped(owner), stream)
 #define lodge_remove_reader(owner, stream) lodge_store_remove_reader(lodge_untyped(owner), stream)
 

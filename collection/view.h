@@ -71,17 +71,17 @@
 #define lodge_slice(view, items) (LODGE_TAKES_RANGE_(view, items), (view)[items])
 #define lodge_all(view) ((view).all())
 #else
-#define lodge_at(view, key)                                                                    \
-    LODGE_READ_(view, (LODGE_TAKES_ID_(view, key), LODGE_HAS_ITEMS_(view),                     \
-                       lodge_extent_item_((view).extent_, (key).index, LODGE_ITEM_SIZE_(view), \
-                                          LODGE_HERE)))
+#define lodge_at(view, key)                                                    \
+    LODGE_READ_(view, (LODGE_TAKES_ID_(view, key), LODGE_HAS_ITEMS_(view),     \
+                       lodge_extent_item_(LODGE_EXTENT_OF_(view), (key).index, \
+                                          LODGE_ITEM_SIZE_(view), LODGE_HERE)))
 #define lodge_at_member(view, key, member) (lodge_at(view, key).member)
 #define lodge_pointer_to(view, key) ((const __typeof__(*(view).item_) *)&lodge_at(view, key))
-#define lodge_slice(view, items)                                                         \
-    (LODGE_TAKES_RANGE_(view, items),                                                    \
-     LODGE_SPAN_FROM_(view, lodge_extent_slice_((view).extent_, LODGE_BOUNDS_OF_(items), \
+#define lodge_slice(view, items)                                                                 \
+    (LODGE_TAKES_RANGE_(view, items),                                                            \
+     LODGE_SPAN_FROM_(view, lodge_extent_slice_(LODGE_EXTENT_OF_(view), LODGE_BOUNDS_OF_(items), \
                                                 LODGE_ITEM_SIZE_(view), LODGE_HERE)))
-#define lodge_all(view) LODGE_SPAN_FROM_(view, *(view).extent_)
+#define lodge_all(view) LODGE_SPAN_FROM_(view, *LODGE_EXTENT_OF_(view))
 #define LODGE_SPAN_FROM_(view, extent) \
     (LODGE_HAS_ITEMS_(view), (__typeof__(*(view).span_)){.extent_ = {extent}})
 #endif

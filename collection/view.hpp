@@ -75,6 +75,9 @@ template <class Family, unsigned Tags> struct collection {
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE span all() const {
         static_assert(Tags != (LODGE_DEVICE | LODGE_VALUE) && Tags != (LODGE_DEVICE | LODGE_SEALED),
                       "a device owner's items are reached through a view");
+#if LODGE_CHECKED
+        (void)lodge_extent_if_current_(extent_, Tags, LODGE_HERE);
+#endif
         return {{*extent_}};
     }
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE span operator[](located<range> items) const {

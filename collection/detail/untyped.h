@@ -42,9 +42,9 @@ LODGE_INLINE_ void *lodge_store_range_(void *range, size_t range_size, lodge_bou
 /* ---- Views ---- */
 
 /* `source` as the type of its member `kin`, which is `view_` or `reference_`. */
-#define LODGE_CONVERT_(kin, source)                                                      \
-    LODGE_RESULT_(__typeof__(*(source).kin), lodge_convert_, sizeof *(source).kin,       \
-                  LODGE_TEMPORARY_(__typeof__(source), source), LODGE_IS_OWNER_(source), \
+#define LODGE_CONVERT_(kin, source)                                                        \
+    LODGE_RESULT_(__typeof__(*(source).kin), lodge_convert_to_##kin, sizeof *(source).kin, \
+                  LODGE_TEMPORARY_(__typeof__(source), source), LODGE_IS_OWNER_(source),   \
                   LODGE_HERE)
 
 /* Views of one family are laid out alike, and an owner starts with its member's address. */
@@ -55,6 +55,20 @@ static inline void *lodge_convert_(void *view, size_t view_size, const void *sou
         return memcpy(view, source, view_size);
     memcpy(&member, source, sizeof(void *));
     return lodge_member_view(view, member, site);
+}
+
+#define lodge_convert_to_view_ lodge_convert_
+
+/* The source may be a copy of a value that has been sealed since. */
+static inline void *lodge_convert_to_reference_(void *view, size_t view_size, const void *source,
+                                                bool is_owner, lodge_site site) {
+    const lodge_member *member = NULL;
+    if (LODGE_CHECKED && is_owner)
+        memcpy(&member, source, sizeof(void *));
+    if (member)
+        lodge_member_require_(member, LODGE_HOST | LODGE_DEVICE | LODGE_VALUE,
+                              "take a writable view", site);
+    return lodge_convert_(view, view_size, source, is_owner, site);
 }
 
 /* ---- Building ---- */

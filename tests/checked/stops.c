@@ -41,6 +41,22 @@ Test(stops, a_view_does_not_outlive_growth_sealing_or_freeing) {
     assert_stops(lodge_at(view, first), USED_AFTER "owner was freed");
 }
 
+Test(stops, a_copy_of_a_value_is_not_written_once_that_is_sealed) {
+    Tables_host_value building;
+    Tables_sealed tables;
+    assert_ok(lodge_create(Tables, &building, NULL));
+    add_materials(building, 4);
+    const Tables_host_value old = building;
+    assert_ok(lodge_seal(&tables, &building));
+#define OLD_COPY "reals: cannot use an old copy of its value: it is sealed"
+    assert_stops(lodge_at(old.reals, first) = 1, OLD_COPY);
+    assert_stops(lodge_all(old.reals), OLD_COPY);
+    assert_stops(lodge_reference(old), "Tables: cannot take a writable view: it is sealed");
+    cr_assert(lodge_is_null(lodge_push(building.reals, 1.0)));
+    cr_assert_eq(lodge_at(lodge_view(old).reals, first), 10);
+    lodge_free(&tables);
+}
+
 Test(stops, a_view_does_not_outlive_its_part_of_an_arena) {
     lodge_arena arena = lodge_arena_create(NULL);
     Tables_host_value building;

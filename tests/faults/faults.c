@@ -119,6 +119,34 @@ static void grow_in_mappings(void) {
     lodge_free(&tables);
 }
 
+LODGE_COLLECTION(Picks, Reals_id);
+#define EITHER(X) X(Reals, real) X(Bytes, byte)
+LODGE_TAGGED_ID(Either, EITHER);
+#define USER(X) X(Picks, picks) X(LODGE_SCALAR(Either), either)
+LODGE_GROUP(User, USER);
+
+static void join_modules(void) {
+    Tables_host_value building = build(), copy;
+    Tables_sealed tables;
+    User_device_value state;
+    User_host_value user;
+    insist(lodge_seal(&tables, &building));
+    insist(lodge_create(Tables, &copy, NULL));
+    insist(lodge_assign(copy, tables));
+    assert_built(lodge_view(copy));
+    insist(lodge_create_state(User, &state, stream, (User_sizes){.every = 2}));
+    insist(lodge_start_with_null_ids(state));
+    insist(lodge_resize(state, 5));
+    insist(lodge_download(&user, state, NULL));
+    cr_assert(lodge_is_null(lodge_back(lodge_all(user.picks))) && lodge_is_null(*user.either));
+    insist(lodge_check_against(user, tables));
+    assert_ok(lodge_check_all_ids(user));
+    lodge_free(&user);
+    lodge_free(&state);
+    lodge_free(&copy);
+    lodge_free(&tables);
+}
+
 static void stage_a_large_transfer(void) {
     static char bytes[LODGE_STAGING_THRESHOLD];
     lodge_memory memory;
@@ -171,5 +199,6 @@ Test(faults, uploading_resizing_and_downloading) {
 }
 Test(faults, adopting_and_reopening) { fail_each_operation_of(adopt_and_reopen); }
 Test(faults, growing_in_mappings) { fail_each_operation_of(grow_in_mappings); }
+Test(faults, joining_modules) { fail_each_operation_of(join_modules); }
 Test(faults, staging_on_threads) { fail_each_operation_of(stage_a_large_transfer); }
 Test(faults, launching_on_scratch) { fail_each_operation_of(launch_on_scratch); }
