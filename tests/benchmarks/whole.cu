@@ -20,29 +20,55 @@ void check_mirror(lodge_member *root, const vectors &all) {
     free(expected.bytes);
 }
 
+// Where the time of one side goes.
+struct stages {
+    std::vector<double> on_host, sending, freeing;
+
+    double add(double host_time, double send_time, double free_time) {
+        on_host.push_back(host_time), sending.push_back(send_time), freeing.push_back(free_time);
+        return host_time + send_time + free_time;
+    }
+    void print(const char *side) const {
+        detail("%-8s %.4f ms on the host, %.4f sending, %.4f freeing", side, median(on_host),
+               median(sending), median(freeing));
+    }
+};
+
 // Both sides free everything again, on the clock.
 template <class Sealed, class Mirror> timing whole(const vectors &all, bool reserves) {
     const gpu device;
     void *other; // a program's context has other allocations, so a small one finds room
     check(cudaMalloc(&other, 256));
+    stages lodge_stages, hand_stages;
     const auto with_lodge = [&](bool checks) {
         Sealed sealed;
         Mirror mirror;
-        build(&sealed, all, reserves);
-        check(lodge_mirror(&mirror, sealed, device.stream));
+        const double on_host = host_ms([&] { build(&sealed, all, reserves); });
+        const double sending =
+            host_ms([&] { check(lodge_mirror(&mirror, sealed, device.stream)); });
         if (checks)
             check_mirror(lodge_untyped(mirror), all);
-        check(lodge_free(&mirror));
-        check(lodge_free(&sealed));
+        return lodge_stages.add(on_host, sending, host_ms([&] {
+                                    check(lodge_free(&mirror));
+                                    check(lodge_free(&sealed));
+                                }));
     };
     const auto by_hand = [&] {
-        const packed host = pack_by_hand(all, std::is_same_v<Sealed, Ragged_sealed>);
-        check(cudaFree(allocate_and_copy(host.bytes, host.size)));
-        free(host.bytes);
+        packed host;
+        void *copy;
+        const double on_host =
+            host_ms([&] { host = pack_by_hand(all, std::is_same_v<Sealed, Ragged_sealed>); });
+        const double sending = host_ms([&] { copy = allocate_and_copy(host.bytes, host.size); });
+        return hand_stages.add(on_host, sending, host_ms([&] {
+                                   check(cudaFree(copy));
+                                   free(host.bytes);
+                               }));
     };
     with_lodge(true);
     const timing result = compare(
-        201, [&] { return host_ms([&] { with_lodge(false); }); }, [&] { return host_ms(by_hand); });
+        201, [&] { return with_lodge(false); }, by_hand);
+    lodge_stages.print("Lodge");
+    hand_stages.print("by hand");
     check(cudaFree(other));
     return result;
 }

@@ -52,8 +52,10 @@ Test(stops, a_copy_of_a_value_is_not_written_once_that_is_sealed) {
     assert_stops(lodge_at(old.reals, first) = 1, OLD_COPY);
     assert_stops(lodge_all(old.reals), OLD_COPY);
     assert_stops(lodge_reference(old), "Tables: cannot take a writable view: it is sealed");
-    cr_assert(lodge_is_null(lodge_push(building.reals, 1.0)));
-    cr_assert_eq(lodge_at(lodge_view(old).reals, first), 10);
+    const Reals_id pushed = lodge_push(building.reals, 1.0);
+    cr_assert(lodge_is_null(pushed));
+    const Reals_host_const_reference view = lodge_view(old.reals);
+    cr_assert_eq(lodge_at(view, first), 10);
     lodge_free(&tables);
 }
 

@@ -51,7 +51,7 @@ Test(pools, the_smallest_of_many_collections_with_one_key_decides) {
     };
     const lodge_field id = {"", "Key", LODGE_KIND_ID, 0, 4, 1, 1, 0, NULL, 0};
     lodge_field fields[COUNT];
-    char names[COUNT][8];
+    char names[COUNT][16];
     for (int number = 0; number < COUNT; ++number) {
         (void)snprintf(names[number], sizeof *names, "t%d", number);
         fields[number] =

@@ -211,6 +211,7 @@ Test(seal, the_last_of_more_than_2_to_the_31_and_32_bytes_is_right) {
     cr_assert_eq(lodge_lower_bound(lodge_all(wide), 32), count - 1);
     bytes[half - 1] = 31;
     cr_assert_eq(lodge_at(narrow, lodge_id(Bytes, half - 1)), 31);
-    cr_assert_eq(lodge_front(lodge_slice(wide, lodge_range(Huge, count - 1, 1))), 32);
+    const Huge_range last = lodge_range(Huge, count - 1, 1);
+    cr_assert_eq(lodge_front(lodge_slice(wide, last)), 32);
     munmap(bytes, count);
 }
