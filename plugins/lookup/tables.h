@@ -64,16 +64,15 @@
 
 /* ---- Editing ---- */
 
-/* These open the values of one table of a sealed group, as `lodge_edit` does, and block as it does.
- * `*span` is a `Name_reals_host_span`, in the order in which the values were given. */
-#define lodge_edit_curve(span, sealed, curve) LODGE_LOOKUP_EDIT_(span, sealed, curves, curve)
-#define lodge_edit_field(span, sealed, field) LODGE_LOOKUP_EDIT_(span, sealed, fields, field)
-#define LODGE_LOOKUP_EDIT_(span, sealed, kind, table)                                  \
-    LODGE_GIVES_STATUS(                                                                \
-        LODGE_REQUIRE(LODGE_SAME_TYPE((span)->item_, (sealed).values.family_->item) && \
-                          lodge_has_tag(*(span), LODGE_HOST),                          \
-                      "this needs a writable host span of the group's reals"),         \
-        lodge_edit_values_((span)->extent_, LODGE_LOOKUP_EDITS_(sealed, kind, table)))
+/* These replace `count` values of a table of a sealed group, from number `first` in the order in
+ * which they were given, and return a status. Each is an edit, to be synced, and blocks as
+ * `lodge_edit` does. */
+#define lodge_edit_curve(sealed, curve, first, values, count)                                \
+    LODGE_GIVES_STATUS(lodge_edit_values_(LODGE_LOOKUP_EDITS_(sealed, curves, curve), first, \
+                                          LODGE_LOOKUP_NUMBERS_(values), count))
+#define lodge_edit_field(sealed, field, first, values, count)                                \
+    LODGE_GIVES_STATUS(lodge_edit_values_(LODGE_LOOKUP_EDITS_(sealed, fields, field), first, \
+                                          LODGE_LOOKUP_NUMBERS_(values), count))
 
 LODGE_BEGIN_C
 
@@ -86,7 +85,8 @@ LODGE_API lodge_status lodge_add_field_(uint32_t *field, lodge_member *group,
                                         const lodge_axis *axes, size_t axis_count,
                                         lodge_lookup_numbers_ values,
                                         const lodge_table_options *options);
-LODGE_API lodge_status lodge_edit_values_(lodge_extent *span, lodge_member *group, uint32_t table);
+LODGE_API lodge_status lodge_edit_values_(lodge_member *group, uint32_t table, size_t first,
+                                          lodge_lookup_numbers_ values, size_t count);
 
 LODGE_END_C
 

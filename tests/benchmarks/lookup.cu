@@ -274,7 +274,7 @@ timing grid_find() {
     const auto mirror = lodge::mirror(grids, device.stream);
     race_on_host(found_bins{lodge::view(grids), set.count, log_uniform},
                  bisected_curves<false>(on_host{}, set, log_uniform), bytes_in(grids->buckets),
-                 bytes_in(grids->points));
+                 bytes_in(grids->reals));
     on_gpu place;
     return race_on_gpu(device, found_bins{lodge::view(mirror), set.count, log_uniform},
                        bisected_curves<false>(place, set, log_uniform), 0);
@@ -291,7 +291,7 @@ timing grid_curve() {
     const auto mirror = lodge::mirror(curves, device.stream);
     race_on_host(curve_values{lodge::view(curves), set.count, log_uniform},
                  bisected_curves<true>(on_host{}, set, log_uniform), bytes_in(curves->buckets),
-                 2 * bytes_in(curves->points));
+                 bytes_in(curves->reals));
     on_gpu place;
     return race_on_gpu(device, curve_values{lodge::view(mirror), set.count, log_uniform},
                        bisected_curves<true>(place, set, log_uniform), 1e-12);
@@ -346,17 +346,14 @@ struct field_by_hand {
             fraction = steps - bin;
             cell = cell * size + bin;
         }
-        const auto blend = [](float from, float to, float fraction) {
-            return from + fraction * (to - from);
-        };
         float sum = 0;
-        for (int part = 0; part < 3; ++part) {
-            const auto row = [&](int x, int y) {
-                const float *first = values + 3 * (cell + (x * size + y) * size) + part;
-                return blend(load(first), load(first + 3), along[2]);
-            };
-            sum += blend(blend(row(0, 0), row(0, 1), along[1]),
-                         blend(row(1, 0), row(1, 1), along[1]), along[0]);
+        for (int edge = 0; edge < 4; ++edge) {
+            const float *first = values + 3 * (cell + (edge / 2 * size + edge % 2) * size);
+            const float weight =
+                (edge / 2 ? along[0] : 1 - along[0]) * (edge % 2 ? along[1] : 1 - along[1]);
+            for (int part = 0; part < 3; ++part)
+                sum += weight *
+                       (load(first + part) * (1 - along[2]) + load(first + 3 + part) * along[2]);
         }
         return sum;
     }
@@ -393,7 +390,7 @@ timing grid_field() {
         return field_by_hand{place(values), side, -1, (side - 1) / 2.0F};
     };
     race_on_host(field_values{lodge::view(fields), field}, by_hand(on_host{}),
-                 bytes_in(fields->buckets) + bytes_in(fields->points), bytes_in(fields->values));
+                 bytes_in(fields->buckets), values.size() * sizeof(float));
     on_gpu place;
     return race_on_gpu(device, field_values{lodge::view(mirror), field}, by_hand(place), 1e-4);
 }

@@ -5,10 +5,18 @@
 #define LODGE_SPAN_ LODGE_REAL_TYPE_(lodge_lookup_span_)
 #define LODGE_PLACE_ LODGE_REAL_TYPE_(lodge_lookup_place_)
 #define LODGE_POOLS_ LODGE_REAL_TYPE_(lodge_lookup_pools_)
+#define LODGE_PAIR_ LODGE_REAL_TYPE_(lodge_lookup_pair_)
+#define LODGE_PAIR_SPAN_ LODGE_REAL_TYPE_(lodge_lookup_pairs_)
+#define LODGE_CELL_ LODGE_REAL_TYPE_(lodge_lookup_cell_)
 #define LODGE_BIN_ LODGE_REAL_TYPE_(lodge_lookup_bin_)
-#define LODGE_REAL_DECLARE_SPAN_(Name) LODGE_LDG_SPAN(Name, const LODGE_REAL_)
+#define LODGE_REAL_DECLARE_SPAN_(Name, Type) LODGE_LDG_SPAN(Name, const Type)
 
-LODGE_REAL_DECLARE_SPAN_(LODGE_SPAN_);
+typedef struct LODGE_PAIR_ {
+    LODGE_REAL_ even, odd;
+} LODGE_PAIR_;
+
+LODGE_REAL_DECLARE_SPAN_(LODGE_SPAN_, LODGE_REAL_);
+LODGE_REAL_DECLARE_SPAN_(LODGE_PAIR_SPAN_, LODGE_PAIR_);
 
 typedef struct LODGE_PLACE_ {
     uint32_t bin;
@@ -20,9 +28,8 @@ typedef struct LODGE_POOLS_ {
         lodge_lookup_curve_span curves;
         lodge_lookup_field_span fields;
     } tables;
-    LODGE_SPAN_ points;
+    LODGE_SPAN_ reals;
     lodge_lookup_word_span buckets;
-    LODGE_SPAN_ values;
 } LODGE_POOLS_;
 
 /* A bin, and the points at its ends. In a grid of one point, `step` is 0 and both are that point.
@@ -31,6 +38,15 @@ typedef struct LODGE_BIN_ {
     uint32_t index, step;
     LODGE_REAL_ low, high;
 } LODGE_BIN_;
+
+/* The reals at `2 * pair` and the next, in one load. */
+LODGE_LOOKUP_INLINE_ LODGE_PAIR_ LODGE_TYPED_(lodge_lookup_load_pair_)(LODGE_SPAN_ reals,
+                                                                       size_t pair) {
+    LODGE_PAIR_SPAN_ pairs;
+    *pairs.extent_ = *reals.extent_;
+    pairs.extent_->size /= 2;
+    return lodge_nth(pairs, pair);
+}
 
 /* ---- Finding ---- */
 
@@ -52,25 +68,48 @@ LODGE_LOOKUP_INLINE_ uint32_t LODGE_TYPED_(lodge_lookup_bucket_of_)(const lodge_
     return bucket < grid->count - 2 ? bucket : grid->count - 2;
 }
 
-LODGE_LOOKUP_INLINE_ LODGE_BIN_ LODGE_TYPED_(lodge_lookup_search_)(const LODGE_POOLS_ *pools,
+/* Gives the bin, but not yet its ends. `stride` is the grid's, which most kinds know when they are
+ * compiled. */
+LODGE_LOOKUP_INLINE_ LODGE_BIN_ LODGE_TYPED_(lodge_lookup_bisect_)(const LODGE_POOLS_ *pools,
                                                                    const lodge_lookup_grid *grid,
+                                                                   uint32_t stride,
                                                                    LODGE_REAL_ where) {
-    uint32_t point = grid->first_point, bins = grid->count - 1;
+    uint32_t point = grid->first_point, bins = grid->count - 1, index = 0;
     if (grid->scale != 0) {
         const size_t bucket =
             grid->first_bucket + LODGE_TYPED_(lodge_lookup_bucket_of_)(grid, where);
-        const uint32_t first = lodge_nth(pools->buckets, bucket);
-        point += first;
-        bins = lodge_nth(pools->buckets, bucket + 1) - first + 1;
+        index = lodge_nth(pools->buckets, bucket);
+        bins = lodge_nth(pools->buckets, bucket + 1) - index + 1;
+        point += index * stride;
     }
     while (bins > 1) {
-        const uint32_t half = bins / 2;
-        point = lodge_nth(pools->points, point + half) <= where ? point + half : point;
+        const uint32_t half = bins / 2, middle = point + half * stride;
+        if (lodge_nth(pools->reals, middle) <= where) {
+            point = middle;
+            index += half;
+        }
         bins -= half;
     }
-    const LODGE_BIN_ bin = {point - grid->first_point, bins, lodge_nth(pools->points, point),
-                            lodge_nth(pools->points, point + bins)};
+    const LODGE_BIN_ bin = {stride == 1 ? point - grid->first_point : index, bins, 0, 0};
     return bin;
+}
+
+LODGE_LOOKUP_INLINE_ LODGE_BIN_ LODGE_TYPED_(lodge_lookup_with_ends_)(LODGE_BIN_ bin,
+                                                                      LODGE_SPAN_ reals,
+                                                                      uint32_t first_point,
+                                                                      uint32_t stride) {
+    const uint32_t low = first_point + bin.index * stride;
+    bin.low = lodge_nth(reals, low);
+    bin.high = lodge_nth(reals, low + bin.step * stride);
+    return bin;
+}
+
+LODGE_LOOKUP_INLINE_ LODGE_BIN_ LODGE_TYPED_(lodge_lookup_search_)(const LODGE_POOLS_ *pools,
+                                                                   const lodge_lookup_grid *grid,
+                                                                   uint32_t stride,
+                                                                   LODGE_REAL_ where) {
+    const LODGE_BIN_ bin = LODGE_TYPED_(lodge_lookup_bisect_)(pools, grid, stride, where);
+    return LODGE_TYPED_(lodge_lookup_with_ends_)(bin, pools->reals, grid->first_point, stride);
 }
 
 /* Only a grid's first and last bins are ever found for a value that is not in them. */
@@ -120,7 +159,7 @@ LODGE_LOOKUP_INLINE_ LODGE_PLACE_ LODGE_TYPED_(lodge_find_)(const LODGE_REAL_ *t
     LODGE_POOLS_ pools;
     lodge_lookup_open_(&pools, sizeof pools, table);
     const lodge_lookup_curve curve = lodge_nth(pools.tables.curves, table.index);
-    const LODGE_BIN_ bin = LODGE_TYPED_(lodge_lookup_search_)(&pools, &curve.grid, where);
+    const LODGE_BIN_ bin = LODGE_TYPED_(lodge_lookup_search_)(&pools, &curve.grid, 1, where);
     LODGE_PLACE_ place = {bin.index,
                           LODGE_TYPED_(lodge_lookup_fraction_)(
                               bin, where, curve.form.outside == LODGE_OUTSIDE_EXTRAPOLATE, false)};
@@ -135,7 +174,7 @@ LODGE_LOOKUP_INLINE_ LODGE_SPAN_ LODGE_TYPED_(lodge_grid_points_)(const LODGE_RE
     LODGE_POOLS_ pools;
     lodge_lookup_open_(&pools, sizeof pools, table);
     const lodge_lookup_curve curve = lodge_nth(pools.tables.curves, table.index);
-    return (void)tag, lodge_subspan(pools.points, curve.grid.first_point, curve.grid.count);
+    return (void)tag, lodge_subspan(pools.reals, curve.grid.first_point, curve.grid.count);
 }
 
 /* ---- Curves ---- */
@@ -169,7 +208,24 @@ LODGE_LOOKUP_INLINE_ void LODGE_TYPED_(lodge_curve_values_)(const LODGE_REAL_ *t
     lodge_lookup_open_(&pools, sizeof pools, table);
     const lodge_lookup_curve curve = lodge_nth(pools.tables.curves, table.index);
     const lodge_lookup_form form = curve.form;
-    const LODGE_BIN_ bin = LODGE_TYPED_(lodge_lookup_search_)(&pools, &curve.grid, where);
+    LODGE_BIN_ bin =
+        LODGE_TYPED_(lodge_lookup_bisect_)(&pools, &curve.grid, curve.grid.stride, where);
+    const uint32_t pitch = lodge_lookup_pitch_(form, &curve.grid);
+    const uint32_t low = form.first_value + bin.index * pitch, high = low + bin.step * pitch;
+
+    /* The first values are loaded with the points, while the cache still has them. */
+    LODGE_REAL_ below, above;
+    if (form.width == 1 && pitch == 2) {
+        const LODGE_PAIR_ start = LODGE_TYPED_(lodge_lookup_load_pair_)(pools.reals, low / 2);
+        const LODGE_PAIR_ end = LODGE_TYPED_(lodge_lookup_load_pair_)(pools.reals, high / 2);
+        bin.low = start.even, below = start.odd;
+        bin.high = end.even, above = end.odd;
+    } else {
+        bin = LODGE_TYPED_(lodge_lookup_with_ends_)(bin, pools.reals, curve.grid.first_point,
+                                                    curve.grid.stride);
+        below = lodge_nth(pools.reals, low), above = lodge_nth(pools.reals, high);
+    }
+
     const bool is_given =
         form.outside == LODGE_OUTSIDE_VALUE && LODGE_TYPED_(lodge_lookup_is_outside_)(bin, where);
     LODGE_REAL_ fraction = LODGE_TYPED_(lodge_lookup_fraction_)(
@@ -177,18 +233,15 @@ LODGE_LOOKUP_INLINE_ void LODGE_TYPED_(lodge_curve_values_)(const LODGE_REAL_ *t
         form.law == LODGE_LAW_LOG_X || form.law == LODGE_LAW_LOG_LOG);
     if (form.law == LODGE_LAW_HISTOGRAM && where < bin.high)
         fraction = 0; /* just below the end of a bin, the fraction may have been rounded up to 1 */
-    const uint32_t low = form.first_value + bin.index * form.width,
-                   high = low + bin.step * form.width;
     LODGE_UNROLL
     for (size_t each = 0; each < count; ++each) {
-        if (each != 0 && each >= form.width)
-            results[each] = (LODGE_REAL_)NAN;
-        else if (is_given)
-            results[each] = (LODGE_REAL_)form.outside_value;
-        else
-            results[each] =
-                LODGE_TYPED_(lodge_lookup_by_law_)(form.law, lodge_nth(pools.values, low + each),
-                                                   lodge_nth(pools.values, high + each), fraction);
+        const bool exists = each == 0 || each < form.width;
+        if (each != 0 && exists)
+            below = lodge_nth(pools.reals, low + each), above = lodge_nth(pools.reals, high + each);
+        results[each] = !exists ? (LODGE_REAL_)NAN
+                        : is_given
+                            ? (LODGE_REAL_)form.outside_value
+                            : LODGE_TYPED_(lodge_lookup_by_law_)(form.law, below, above, fraction);
     }
     (void)tag;
 }
@@ -203,30 +256,61 @@ LODGE_LOOKUP_INLINE_ LODGE_REAL_ LODGE_TYPED_(lodge_curve_value_)(const LODGE_RE
 
 /* ---- Fields ---- */
 
-/* Interpolates in the cell whose lowest corner is the value at `first`. Bit n of a corner's number
- * says whether it is at the far end of axis n, which is `strides[n]` values on. */
-LODGE_LOOKUP_INLINE_ LODGE_REAL_ LODGE_TYPED_(lodge_lookup_in_cell_)(LODGE_SPAN_ values,
-                                                                     size_t first, unsigned axes,
-                                                                     const uint32_t *strides,
-                                                                     const LODGE_REAL_ *fractions) {
-    LODGE_REAL_ corners[1 << LODGE_LOOKUP_MAX_AXES_] = {0};
+/* Where a point lies in a field: the first value of its cell, and along each axis the reals from
+ * one side of the cell to the other, and the point's fraction. */
+typedef struct LODGE_CELL_ {
+    unsigned axes;
+    uint32_t first, strides[LODGE_LOOKUP_MAX_AXES_];
+    LODGE_REAL_ fractions[LODGE_LOOKUP_MAX_AXES_];
+} LODGE_CELL_;
+
+/* Reads `2 * count` reals in a row from `first`, in pairs, wherever that falls in a pair. */
+LODGE_LOOKUP_INLINE_ void LODGE_TYPED_(lodge_lookup_load_run_)(LODGE_REAL_ *run, LODGE_SPAN_ reals,
+                                                               size_t first, size_t count) {
+    const bool is_odd = first % 2 != 0;
+    LODGE_PAIR_ pair = LODGE_TYPED_(lodge_lookup_load_pair_)(reals, first / 2), next = pair;
     LODGE_UNROLL
-    for (unsigned corner = 0; corner < 1U << axes; ++corner) {
-        uint32_t offset = 0;
-        LODGE_UNROLL
-        for (unsigned axis = 0; axis < axes; ++axis)
-            offset += corner >> axis & 1 ? strides[axis] : 0;
-        corners[corner] = lodge_nth(values, first + offset);
+    for (size_t each = 0; each < LODGE_LOOKUP_BATCH_; ++each) {
+        if (each + 1 < count)
+            next = LODGE_TYPED_(lodge_lookup_load_pair_)(reals, first / 2 + each + 1);
+        else if (each + 1 == count && is_odd)
+            next.even = lodge_nth(reals, first + 2 * each + 1);
+        run[2 * each] = is_odd ? pair.odd : pair.even;
+        run[2 * each + 1] = is_odd ? next.even : pair.odd;
+        pair = next;
     }
+}
+
+/* Interpolates up to a batch of values, from number `first` on. It takes the cell an edge at a
+ * time, along the last axis, and reads all that it needs of an edge at once: a GPU's cache would
+ * not keep it for a second visit. `is_run` says that an edge is just those reals in a row. */
+LODGE_LOOKUP_INLINE_ void LODGE_TYPED_(lodge_lookup_in_cell_)(LODGE_REAL_ *sums, LODGE_SPAN_ reals,
+                                                              const LODGE_CELL_ *cell, size_t first,
+                                                              size_t count, bool is_run) {
+    const unsigned last = cell->axes - 1;
     LODGE_UNROLL
-    for (unsigned axis = 0; axis < axes; ++axis) {
+    for (unsigned edge = 0; edge < 1U << last; ++edge) {
+        uint32_t start = cell->first + (uint32_t)first;
+        LODGE_REAL_ weight = 1, run[2 * LODGE_LOOKUP_BATCH_] = {0};
         LODGE_UNROLL
-        for (unsigned pair = 0; pair < 1U << (LODGE_LOOKUP_MAX_AXES_ - 1); ++pair)
-            if (pair < 1U << (axes - 1 - axis))
-                corners[pair] = LODGE_TYPED_(lodge_lookup_blend_)(
-                    corners[2 * (size_t)pair], corners[2 * (size_t)pair + 1], fractions[axis]);
+        for (unsigned axis = 0; axis < last; ++axis) {
+            const bool is_far = (edge >> axis & 1) != 0;
+            start += is_far ? cell->strides[axis] : 0;
+            weight *= is_far ? cell->fractions[axis] : 1 - cell->fractions[axis];
+        }
+        if (is_run)
+            LODGE_TYPED_(lodge_lookup_load_run_)(run, reals, start, count);
+        const LODGE_REAL_ near_weight = weight * (1 - cell->fractions[last]),
+                          far_weight = weight * cell->fractions[last];
+        LODGE_UNROLL
+        for (size_t each = 0; each < LODGE_LOOKUP_BATCH_; ++each)
+            if (each < count) {
+                sums[each] += near_weight * (is_run ? run[each] : lodge_nth(reals, start + each));
+                sums[each] +=
+                    far_weight * (is_run ? run[count + each]
+                                         : lodge_nth(reals, start + cell->strides[last] + each));
+            }
     }
-    return corners[0];
 }
 
 LODGE_LOOKUP_INLINE_ void
@@ -237,44 +321,47 @@ LODGE_TYPED_(lodge_field_values_)(const LODGE_REAL_ *tag, lodge_lookup_table_ ta
     lodge_lookup_open_(&pools, sizeof pools, table);
     const lodge_lookup_field field = lodge_nth(pools.tables.fields, table.index);
     const LODGE_REAL_ where[] = {first, second, third, fourth};
-    const bool has_these_axes =
+    LODGE_CELL_ cell = {axes, field.form.first_value, {0}, {0}};
+    bool is_outside = false;
+    bool is_number =
         field.grids[axes - 1].count != 0 &&
         (axes == LODGE_LOOKUP_MAX_AXES_ || field.grids[axes % LODGE_LOOKUP_MAX_AXES_].count == 0);
-
-    LODGE_REAL_ fractions[LODGE_LOOKUP_MAX_AXES_] = {0};
-    uint32_t strides[LODGE_LOOKUP_MAX_AXES_] = {0};
-    uint32_t cell = field.form.first_value, stride = field.form.width;
-    bool is_outside = false, is_number = has_these_axes;
-    if (has_these_axes) {
+    if (is_number) {
+        uint32_t stride = field.form.width;
         LODGE_UNROLL
         for (unsigned after = 0; after < axes; ++after) {
             const unsigned axis = axes - 1 - after;
             const LODGE_BIN_ bin =
-                LODGE_TYPED_(lodge_lookup_search_)(&pools, &field.grids[axis], where[axis]);
-            fractions[axis] = LODGE_TYPED_(lodge_lookup_fraction_)(
+                LODGE_TYPED_(lodge_lookup_search_)(&pools, &field.grids[axis], 1, where[axis]);
+            cell.fractions[axis] = LODGE_TYPED_(lodge_lookup_fraction_)(
                 bin, where[axis], field.form.outside == LODGE_OUTSIDE_EXTRAPOLATE, false);
+            cell.first += bin.index * stride;
+            cell.strides[axis] = bin.step * stride;
+            stride *= field.grids[axis].count;
             is_outside |= LODGE_TYPED_(lodge_lookup_is_outside_)(bin, where[axis]);
             is_number &= where[axis] == where[axis];
-            cell += bin.index * stride;
-            strides[axis] = bin.step * stride;
-            stride *= field.grids[axis].count;
         }
     }
+
     const bool is_given = is_outside && field.form.outside == LODGE_OUTSIDE_VALUE;
-    /* The usual case has no branch between its loads, so that all are in flight at once. */
-    if (is_number && !is_given && count <= field.form.width) {
-        LODGE_UNROLL
-        for (size_t each = 0; each < count; ++each)
-            results[each] = LODGE_TYPED_(lodge_lookup_in_cell_)(pools.values, cell + each, axes,
-                                                                strides, fractions);
-        return;
-    }
+    const size_t width = is_number ? field.form.width : 0, known = count < width ? count : width;
     LODGE_UNROLL
-    for (size_t each = 0; each < count; ++each)
-        results[each] = !is_number || each >= field.form.width ? (LODGE_REAL_)NAN
-                        : is_given ? (LODGE_REAL_)field.form.outside_value
-                                   : LODGE_TYPED_(lodge_lookup_in_cell_)(pools.values, cell + each,
-                                                                         axes, strides, fractions);
+    for (size_t done = 0; done < count; done += LODGE_LOOKUP_BATCH_) {
+        LODGE_REAL_ sums[LODGE_LOOKUP_BATCH_] = {0};
+        if (!is_given && done < known) {
+            if (count <= LODGE_LOOKUP_BATCH_ && cell.strides[axes - 1] == count)
+                LODGE_TYPED_(lodge_lookup_in_cell_)(sums, pools.reals, &cell, 0, count, true);
+            else
+                LODGE_TYPED_(lodge_lookup_in_cell_)
+            (sums, pools.reals, &cell, done, known - done, false);
+        }
+        LODGE_UNROLL
+        for (size_t each = 0; each < LODGE_LOOKUP_BATCH_; ++each)
+            if (done + each < count)
+                results[done + each] = done + each >= known ? (LODGE_REAL_)NAN
+                                       : is_given           ? (LODGE_REAL_)field.form.outside_value
+                                                            : sums[each];
+    }
     (void)tag;
 }
 
@@ -289,7 +376,8 @@ LODGE_LOOKUP_INLINE_ LODGE_REAL_ LODGE_TYPED_(lodge_field_value_)(
 /* ---- Distributions ---- */
 
 /* The points are the CDF, so a bin of no weight is a step, and is never found. Each point has two
- * values: where it lies, and its density's share of those at both ends of the bin that it starts.
+ * values beside it: where it lies, and its density's share of those at both ends of the bin that it
+ * starts.
  */
 LODGE_LOOKUP_INLINE_ LODGE_REAL_ LODGE_TYPED_(lodge_draw_)(const LODGE_REAL_ *tag,
                                                            lodge_lookup_table_ table,
@@ -299,11 +387,11 @@ LODGE_LOOKUP_INLINE_ LODGE_REAL_ LODGE_TYPED_(lodge_draw_)(const LODGE_REAL_ *ta
     const lodge_lookup_curve curve = lodge_nth(pools.tables.curves, table.index);
     const LODGE_REAL_ below_one = 1 - LODGE_REAL_LIMIT_(_EPSILON) / 2;
     const LODGE_REAL_ level = random < 0 ? 0 : random > below_one ? below_one : random;
-    const LODGE_BIN_ bin = LODGE_TYPED_(lodge_lookup_search_)(&pools, &curve.grid, level);
-    const size_t first = curve.form.first_value + 2 * bin.index;
-    const LODGE_REAL_ low = lodge_nth(pools.values, first),
-                      share = lodge_nth(pools.values, first + 1),
-                      high = lodge_nth(pools.values, first + 2);
+    const LODGE_BIN_ bin = LODGE_TYPED_(lodge_lookup_search_)(&pools, &curve.grid, 3, level);
+    const size_t first = curve.form.first_value + 3 * bin.index;
+    const LODGE_REAL_ low = lodge_nth(pools.reals, first),
+                      share = lodge_nth(pools.reals, first + 1),
+                      high = lodge_nth(pools.reals, first + 3);
 
     LODGE_REAL_ part = LODGE_REAL_MINUS_(level, bin.low) / (bin.high - bin.low);
     if (2 * share != 1 && part > 0) {
@@ -319,6 +407,9 @@ LODGE_LOOKUP_INLINE_ LODGE_REAL_ LODGE_TYPED_(lodge_draw_)(const LODGE_REAL_ *ta
 #undef LODGE_SPAN_
 #undef LODGE_PLACE_
 #undef LODGE_POOLS_
+#undef LODGE_PAIR_
+#undef LODGE_PAIR_SPAN_
+#undef LODGE_CELL_
 #undef LODGE_BIN_
 #undef LODGE_REAL_DECLARE_SPAN_
 #undef LODGE_REAL_

@@ -9,22 +9,25 @@
 #include <math.h>
 
 enum {
-    LODGE_LOOKUP_MAX_AXES_ = 4
+    LODGE_LOOKUP_MAX_AXES_ = 4,
+    LODGE_LOOKUP_BATCH_ = 4 /* a field's values that are summed at a time, in registers */
 };
 
-/* `count` points, and their index unless `scale` is 0. The index divides the number line into
- * `count - 1` buckets (see lodge_lookup_bucket_of_), and has `count` words: the first bin that a
- * value in each bucket can lie in, and then the last bin. */
+/* `count` points, `stride` reals apart, and their index unless `scale` is 0. The index divides the
+ * number line into `count - 1` buckets (see lodge_lookup_bucket_of_), and has `count` words: the
+ * first bin that a value in each bucket can lie in, and then the last bin. */
 #define LODGE_LOOKUP_GRID_(FIELD) \
     FIELD(uint32_t, first_point)  \
     FIELD(uint32_t, count)        \
     FIELD(uint32_t, first_bucket) \
     FIELD(uint32_t, scale)        \
     FIELD(double, origin)         \
-    FIELD(int32_t, base)
+    FIELD(int32_t, base)          \
+    FIELD(uint32_t, stride)
 LODGE_RECORD(lodge_lookup_grid, LODGE_LOOKUP_GRID_);
 
-/* Where a table's values are, and its lodge_table_options. */
+/* Where a table's values are, and its lodge_table_options. The first curve on a grid has its values
+ * beside the points, so that one read from memory brings both. Other tables have theirs apart. */
 #define LODGE_LOOKUP_FORM_(FIELD) \
     FIELD(uint32_t, first_value)  \
     FIELD(uint16_t, width)        \
@@ -41,6 +44,15 @@ LODGE_RECORD(lodge_lookup_curve, LODGE_LOOKUP_CURVE_);
     FIELD(lodge_lookup_form, form) FIELD(lodge_lookup_grid, grids, [LODGE_LOOKUP_MAX_AXES_])
 LODGE_RECORD(lodge_lookup_field, LODGE_LOOKUP_FIELD_);
 
+/* The reals from one point's values to the next one's. */
+LODGE_LOOKUP_INLINE_ uint32_t lodge_lookup_pitch_(lodge_lookup_form form,
+                                                  const lodge_lookup_grid *grid) {
+    return form.width + (uint32_t)(grid->stride > 1 && form.first_value == grid->first_point + 1);
+}
+
+/* Only adding a table reads these, to find an equal grid. */
+LODGE_COLLECTION(lodge_lookup_digests, uint64_t);
+
 LODGE_LDG_SPAN(lodge_lookup_curve_span, const lodge_lookup_curve);
 LODGE_LDG_SPAN(lodge_lookup_field_span, const lodge_lookup_field);
 
@@ -50,11 +62,11 @@ LODGE_LDG_SPAN(lodge_lookup_field_span, const lodge_lookup_field);
     static_assert(LODGE_LOOKUP_IS_REAL_((Real)0), #Name ": " #Real " is not float or double"); \
     LODGE_COLLECTION(Name##_reals, Real);                                                      \
     LODGE_LOOKUP_KIND_(Name, kind, Record, LIST, _##kind##_,                                   \
-                       LODGE_LOOKUP_POOL_(Name, Name##_reals, points)                          \
+                       LODGE_LOOKUP_POOL_(Name, Name##_reals, reals)                           \
                            LODGE_LOOKUP_POOL_(Name, lodge_lookup_words, buckets)               \
-                               LODGE_LOOKUP_POOL_(Name, Name##_reals, values))
+                               LODGE_LOOKUP_POOL_(Name, lodge_lookup_digests, digests))
 #define LODGE_LOOKUP_POOLS_(EACH, Name) \
-    EACH(Name##_reals, points) EACH(lodge_lookup_words, buckets) EACH(Name##_reals, values)
+    EACH(Name##_reals, reals) EACH(lodge_lookup_words, buckets) EACH(lodge_lookup_digests, digests)
 
 #define LODGE_LOOKUP_OF_GRIDS_(EACH, Name) \
     EACH(Name##_tables, grids) LODGE_LOOKUP_POOLS_(EACH, Name)
@@ -88,7 +100,7 @@ LODGE_LDG_SPAN(lodge_lookup_field_span, const lodge_lookup_field);
 #define LODGE_LOOKUP_FOR_REAL_(name, view) name
 #define LODGE_LOOKUP_TYPE_(name, Real) \
     ::std::conditional_t<sizeof(Real) == sizeof(float), name##float, name##double>
-#define LODGE_LOOKUP_REAL_(view) ::std::remove_pointer_t<decltype((view).points.family_->item)>
+#define LODGE_LOOKUP_REAL_(view) ::std::remove_pointer_t<decltype((view).reals.family_->item)>
 #else
 #define LODGE_LOOKUP_FUNCTION_(name, real) name##real
 #define LODGE_LOOKUP_FOR_REAL_(name, view)                                                \
@@ -97,7 +109,7 @@ LODGE_LDG_SPAN(lodge_lookup_field_span, const lodge_lookup_field);
 #define LODGE_LOOKUP_TYPE_(name, Real)                                                 \
     __typeof__(*__builtin_choose_expr(sizeof(Real) == sizeof(float), (name##float *)0, \
                                       (name##double *)0))
-#define LODGE_LOOKUP_REAL_(view) __typeof__(*(view).points.family_->item)
+#define LODGE_LOOKUP_REAL_(view) __typeof__(*(view).reals.family_->item)
 #endif
 
 #define LODGE_LOOKUP_REAL_TAG_(view) ((LODGE_LOOKUP_REAL_(view) *)0)

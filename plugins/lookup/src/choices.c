@@ -6,11 +6,11 @@
 
 /* ---- The rule ---- */
 
-static lodge_status check_choice(size_t *end, const lodge_member *group,
+static lodge_status check_choice(size_t *claimed, const lodge_member *group,
                                  lodge_lookup_choice choice) {
     if (choice.count == 0)
         return lodge_fail(LODGE_ERROR_CONTENTS, "it has no weights");
-    LODGE_TRY(pool_claim(end, &group[BUCKETS], choice.first_bucket, choice.count));
+    LODGE_TRY(pool_claim(claimed, &group[BUCKETS], choice.first_bucket, choice.count));
     const lodge_lookup_alias *buckets =
         (const lodge_lookup_alias *)group[BUCKETS].extent.data + choice.first_bucket;
     for (uint32_t each = 0; each < choice.count; ++each)
@@ -22,9 +22,9 @@ static lodge_status check_choice(size_t *end, const lodge_member *group,
 
 lodge_status lodge_lookup_check_choices_(const lodge_member *group) {
     const lodge_lookup_choice *choices = group[TABLES].extent.data;
-    size_t end = 0;
+    size_t claimed = 0;
     for (size_t each = 0; each < group[TABLES].extent.size; ++each)
-        LODGE_TRY(table_blame(group, each, check_choice(&end, group, choices[each])));
+        LODGE_TRY(table_blame(group, each, check_choice(&claimed, group, choices[each])));
     return lodge_ok();
 }
 
@@ -101,11 +101,11 @@ static lodge_status add(lodge_lookup_alias **buckets, lodge_member *group, numbe
     return lodge_ok();
 }
 
-lodge_status lodge_add_choice_(uint32_t *choice, lodge_member *group, numbers weights,
+lodge_status lodge_add_choice_(uint32_t *choice, lodge_member *group, lodge_lookup_numbers_ weights,
                                size_t count) {
     LODGE_TRY(table_begin(choice, group));
     lodge_lookup_alias *buckets = NULL;
-    const lodge_status status = add(&buckets, group, weights, count);
+    const lodge_status status = add(&buckets, group, numbers_given(weights), count);
     free(buckets);
     return table_end(choice, group, status);
 }
@@ -120,11 +120,12 @@ static lodge_status reweigh(lodge_lookup_alias **buckets, lodge_member *group,
     return lodge_ok();
 }
 
-lodge_status lodge_reweigh_choice_(lodge_member *group, uint32_t choice, numbers weights) {
+lodge_status lodge_reweigh_choice_(lodge_member *group, uint32_t choice,
+                                   lodge_lookup_numbers_ weights) {
     lodge_lookup_choice record;
     LODGE_TRY(table_to_edit(&record, group, choice));
     lodge_lookup_alias *buckets = NULL;
-    const lodge_status status = reweigh(&buckets, group, record, weights);
+    const lodge_status status = reweigh(&buckets, group, record, numbers_given(weights));
     free(buckets);
     return table_blame_call(group, choice, status);
 }

@@ -23,7 +23,7 @@ static lodge_status check_points(numbers points, size_t count) {
 /* As NumPy's linspace and geomspace do it, so that whole decades are exact. */
 static lodge_status space_points(struct grid_draft *draft, lodge_axis axis) {
     const bool is_log = axis.spacing_ == LODGE_LOOKUP_LOG_;
-    const double largest = draft->real_size == sizeof(float) ? FLT_MAX : DBL_MAX;
+    const double largest = number_limit(draft->real_size);
     if (!(axis.low_ >= -largest && axis.high_ <= largest && axis.low_ <= axis.high_ &&
           isfinite(axis.high_ - axis.low_)))
         return lodge_fail(LODGE_ERROR_CONTENTS,
@@ -49,10 +49,10 @@ static lodge_status space_points(struct grid_draft *draft, lodge_axis axis) {
 
 lodge_status grid_draft_points(struct grid_draft *draft, const lodge_member *group,
                                lodge_axis axis) {
-    *draft = (struct grid_draft){.real_size = group[POINTS].entry->item_size};
+    *draft = (struct grid_draft){.real_size = group[REALS].entry->item_size};
     if (axis.count == 0)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "a grid needs at least one point");
-    LODGE_TRY(pool_check_limit(&group[POINTS], axis.count));
+    LODGE_TRY(pool_check_limit(&group[REALS], axis.count));
     draft->record.count = (uint32_t)axis.count;
     draft->points = calloc(axis.count, draft->real_size);
     draft->index = calloc(axis.count, sizeof *draft->index);
@@ -60,8 +60,9 @@ lodge_status grid_draft_points(struct grid_draft *draft, const lodge_member *gro
         return lodge_out_of_host_memory("its grid");
     if (axis.spacing_ != LODGE_LOOKUP_LISTED_)
         return space_points(draft, axis);
-    LODGE_TRY(numbers_convert(draft->points, draft->real_size, axis.points_, axis.count, "point"));
-    return check_points((numbers){draft->points, draft->real_size}, axis.count);
+    LODGE_TRY(numbers_convert(draft->points, draft->real_size, numbers_given(axis.points_),
+                              axis.count, "point"));
+    return check_points(grid_draft_numbers(draft), axis.count);
 }
 
 void grid_draft_free(struct grid_draft *draft) {
@@ -96,7 +97,7 @@ static uint32_t next_word(const lodge_lookup_grid *grid, numbers points, uint32_
 }
 
 static bool is_origin(double origin, size_t real_size) {
-    return fabs(origin) <= (real_size == sizeof(float) ? FLT_MAX : DBL_MAX);
+    return fabs(origin) <= number_limit(real_size);
 }
 
 /* Spreads the buckets over the inner points that lie above `origin`. Gives no index if none do. */
@@ -133,7 +134,7 @@ static uint64_t cost_of(const lodge_lookup_grid *grid, numbers points) {
 }
 
 void grid_draft_index(struct grid_draft *draft) {
-    const numbers points = {draft->points, draft->real_size};
+    const numbers points = grid_draft_numbers(draft);
     const uint32_t count = draft->record.count;
     lodge_lookup_grid best = {.count = count};
     if (count > 2) {
@@ -159,25 +160,65 @@ void grid_draft_index(struct grid_draft *draft) {
 
 /* ---- In a group ---- */
 
-static lodge_status store_once(uint32_t *first, lodge_member *pool, const void *items,
-                               size_t count) {
-    const lodge_bounds stored = lodge_member_append_unique(pool, items, count);
-    *first = (uint32_t)stored.first;
-    return stored.count ? lodge_ok() : lodge_out_of_host_memory("its grid");
+static uint64_t digest_of(numbers points, size_t count) {
+    uint64_t digest = count;
+    for (size_t position = 0; position < count; ++position) {
+        const double point = number_at(points, position);
+        uint64_t bits;
+        memcpy(&bits, &point, sizeof bits);
+        digest = lodge_lookup_hash_(digest, bits ^ bits >> 32);
+    }
+    return digest;
 }
 
-lodge_status grid_store(struct grid_draft *draft, lodge_member *group) {
+static bool lies_at(const struct grid_draft *draft, const lodge_member *pool, size_t first,
+                    size_t stride) {
+    bool is_equal = pool_holds(pool, first, draft->record.count * stride);
+    for (size_t position = 0; is_equal && position < draft->record.count; ++position)
+        is_equal = number_at(pool_numbers(pool, first, stride), position) ==
+                   number_at(grid_draft_numbers(draft), position);
+    return is_equal;
+}
+
+/* Points with values between them cannot be matched by `lodge_append_unique`. So that matches the
+ * grid's digest instead, and the item after a digest says where its grid is. */
+lodge_status grid_store(bool *is_new, struct grid_draft *draft, lodge_member *group, size_t width) {
     lodge_lookup_grid *grid = &draft->record;
-    LODGE_TRY(pool_make_room(&group[POINTS], grid->count));
+    lodge_member *reals = &group[REALS], *digests = &group[DIGESTS];
     if (grid->scale) {
         LODGE_TRY(pool_make_room(&group[INDEXES], grid->count));
-        LODGE_TRY(store_once(&grid->first_bucket, &group[INDEXES], draft->index, grid->count));
+        const lodge_bounds index =
+            lodge_member_append_unique(&group[INDEXES], draft->index, grid->count);
+        if (index.count == 0)
+            return lodge_out_of_host_memory("its index");
+        grid->first_bucket = (uint32_t)index.first;
     }
-    return store_once(&grid->first_point, &group[POINTS], draft->points, grid->count);
+    LODGE_TRY(pool_make_room(digests, 2));
+    const uint64_t digest = digest_of(grid_draft_numbers(draft), grid->count);
+    const lodge_bounds known = lodge_member_append_unique(digests, &digest, 1);
+    if (known.count == 0)
+        return lodge_out_of_host_memory("its digest");
+    if (known.first + 1 == digests->extent.size)
+        (void)lodge_member_extend(digests, 1);
+
+    uint64_t *place = (uint64_t *)digests->extent.data + known.first + 1;
+    *is_new = *place == 0 || !lies_at(draft, reals, (uint32_t)*place, *place >> 32);
+    if (*is_new) {
+        const size_t stride = 1 + width, padding = stride == 2 ? reals->extent.size % 2 : 0;
+        const size_t first =
+            lodge_member_extend(reals, padding + grid->count * stride).first + padding;
+        for (size_t position = 0; position < grid->count; ++position)
+            number_set(reals->extent.data, draft->real_size, first + position * stride,
+                       number_at(grid_draft_numbers(draft), position));
+        *place = stride << 32 | first;
+    }
+    grid->first_point = (uint32_t)*place;
+    grid->stride = (uint32_t)(*place >> 32);
+    return lodge_ok();
 }
 
 lodge_status grid_check(const lodge_member *group, const lodge_lookup_grid *grid) {
-    const numbers points = pool_numbers(&group[POINTS], grid->first_point);
+    const numbers points = pool_numbers(&group[REALS], grid->first_point, grid->stride);
     LODGE_TRY(check_points(points, grid->count));
     if (grid->scale == 0)
         return lodge_ok();

@@ -20,10 +20,16 @@ lodge_status grid_draft_points(struct grid_draft *draft, const lodge_member *gro
 void grid_draft_index(struct grid_draft *draft);
 void grid_draft_free(struct grid_draft *draft);
 
-/* Stores the points and index, unless equal ones are there, and notes where in the record. */
-lodge_status grid_store(struct grid_draft *draft, lodge_member *group);
+static inline numbers grid_draft_numbers(const struct grid_draft *draft) {
+    return (numbers){draft->points, draft->real_size, 1};
+}
 
-/* Checks a stored grid's points and index. They are known to be within their pool. */
+/* Finds an equal grid in the group, or else stores this one with room for `width` values beside
+ * each point. Either way it completes the record, and says whether the grid is new. The caller has
+ * made room for the reals, and one more. */
+lodge_status grid_store(bool *is_new, struct grid_draft *draft, lodge_member *group, size_t width);
+
+/* Checks a stored grid's points and index. The points are known to be within their pool. */
 lodge_status grid_check(const lodge_member *group, const lodge_lookup_grid *grid);
 
 #endif

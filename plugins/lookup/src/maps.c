@@ -70,21 +70,21 @@ static uint32_t search_for(const lodge_member *group, size_t map, struct slot sl
                         false);
 }
 
-struct progress {
-    size_t buckets_end, bytes_end;
+struct claims {
+    size_t buckets, bytes;
 };
 
-static lodge_status check_map(struct progress *progress, const lodge_member *group, size_t number) {
+static lodge_status check_map(struct claims *claims, const lodge_member *group, size_t number) {
     const lodge_lookup_map map = ((const lodge_lookup_map *)group[TABLES].extent.data)[number];
     if (map.bucket_count == 0)
         return lodge_fail(LODGE_ERROR_CONTENTS, "it has no buckets");
-    LODGE_TRY(
-        pool_claim(&progress->buckets_end, &group[BUCKETS], map.first_bucket, map.bucket_count));
-    const size_t first = SLOTS * (size_t)map.first_bucket, end = SLOTS * progress->buckets_end;
+    LODGE_TRY(pool_claim(&claims->buckets, &group[BUCKETS], map.first_bucket, map.bucket_count));
+    const size_t first = SLOTS * (size_t)map.first_bucket,
+                 end = first + SLOTS * (size_t)map.bucket_count;
     for (size_t position = first; has_text(group) && position < end; ++position) {
         const struct slot slot = read_slot(group, position);
         if (slot.id != NO_KEY)
-            LODGE_TRY(pool_claim(&progress->bytes_end, &group[BYTES], slot.first, slot.length));
+            LODGE_TRY(pool_claim(&claims->bytes, &group[BYTES], slot.first, slot.length));
     }
     for (size_t position = first; position < end; ++position) {
         const struct slot slot = read_slot(group, position);
@@ -97,9 +97,9 @@ static lodge_status check_map(struct progress *progress, const lodge_member *gro
 }
 
 lodge_status lodge_lookup_check_maps_(const lodge_member *group) {
-    struct progress progress = {0};
+    struct claims claims = {0};
     for (size_t each = 0; each < group[TABLES].extent.size; ++each)
-        LODGE_TRY(table_blame(group, each, check_map(&progress, group, each)));
+        LODGE_TRY(table_blame(group, each, check_map(&claims, group, each)));
     return lodge_ok();
 }
 
@@ -173,7 +173,6 @@ struct draft {
     char *bytes;
 };
 
-/* Text is laid out in the order of its slots, which lets the rule see that none overlaps. */
 static void fill_slots(const struct draft *draft, const struct request *request) {
     const lodge_member *group = request->group;
     size_t bytes = 0;

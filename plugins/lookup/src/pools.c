@@ -1,13 +1,13 @@
 #include "pools.h"
 
-lodge_status pool_claim(size_t *end, const lodge_member *pool, size_t first, size_t count) {
+lodge_status pool_claim(size_t *claimed, const lodge_member *pool, size_t first, size_t count) {
     const char *name = pool->entry->field->name;
     if (!pool_holds(pool, first, count))
         return lodge_fail(LODGE_ERROR_CONTENTS, "%zu items from %zu exceed %s (%zu)", count, first,
                           name, pool->extent.size);
-    if (first < *end)
-        return lodge_fail(LODGE_ERROR_CONTENTS, "its %s overlap an earlier table's", name);
-    *end = first + count;
+    *claimed += count;
+    if (*claimed > pool->extent.size)
+        return lodge_fail(LODGE_ERROR_CONTENTS, "its %s overlap another table's", name);
     return lodge_ok();
 }
 
@@ -30,7 +30,7 @@ lodge_status numbers_convert(void *target, size_t item_size, numbers source, siz
         return lodge_fail(LODGE_ERROR_ARGUMENT, "the %ss are null", noun);
     for (size_t position = 0; position < count; ++position) {
         const double number = number_at(source, position);
-        if (item_size == sizeof(float) && isfinite(number) && fabs(number) > FLT_MAX)
+        if (isfinite(number) && fabs(number) > number_limit(item_size))
             return lodge_fail(LODGE_ERROR_CONTENTS, "%s %zu (%g) is too large for a float", noun,
                               position, number);
         number_set(target, item_size, position, number);

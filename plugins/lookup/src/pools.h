@@ -4,23 +4,29 @@
 
 #include "../lookup.h"
 
-/* How far each member is from its group. Every kind starts with its tables. */
+/* How far each member is from its group. */
 enum {
     TABLES = 1,
-    POINTS = 2,
+    REALS = 2, /* these three in a kind that stands on grids */
     INDEXES = 3,
-    VALUES = 4
-};
-enum {
-    BUCKETS = 2, /* of a kind that has no grids */
+    DIGESTS = 4,
+    BUCKETS = 2, /* and these in the others */
     BYTES = 3
 };
 
-typedef lodge_lookup_numbers_ numbers;
+/* Floats or doubles, each `stride` items after the last. */
+typedef struct numbers {
+    const void *data;
+    size_t item_size, stride;
+} numbers;
+
+static inline numbers numbers_given(lodge_lookup_numbers_ array) {
+    return (numbers){array.data, array.item_size, 1};
+}
 
 static inline double number_at(numbers array, size_t position) {
-    return array.item_size == sizeof(float) ? ((const float *)array.data)[position]
-                                            : ((const double *)array.data)[position];
+    return array.item_size == sizeof(float) ? ((const float *)array.data)[position * array.stride]
+                                            : ((const double *)array.data)[position * array.stride];
 }
 
 static inline void number_set(void *data, size_t item_size, size_t position, double number) {
@@ -30,19 +36,22 @@ static inline void number_set(void *data, size_t item_size, size_t position, dou
         ((double *)data)[position] = number;
 }
 
-/* A pool's numbers from `first` on. */
-static inline numbers pool_numbers(const lodge_member *pool, size_t first) {
+static inline double number_limit(size_t item_size) {
+    return item_size == sizeof(float) ? FLT_MAX : DBL_MAX;
+}
+
+static inline numbers pool_numbers(const lodge_member *pool, size_t first, size_t stride) {
     const size_t item_size = pool->entry->item_size;
-    return (numbers){lodge_offset(pool->extent.data, first * item_size), item_size};
+    return (numbers){lodge_offset(pool->extent.data, first * item_size), item_size, stride};
 }
 
 static inline bool pool_holds(const lodge_member *pool, size_t first, size_t count) {
     return first <= pool->extent.size && count <= pool->extent.size - first;
 }
 
-/* Refuses a run that is not in its pool, or starts before `*end`, which it then moves on. Runs that
- * never overlap keep the time that a rule takes in proportion to the group. */
-lodge_status pool_claim(size_t *end, const lodge_member *pool, size_t first, size_t count);
+/* Refuses a run that is not in its pool, or that takes `*claimed` past the pool's size. Tables
+ * that cannot all claim the same items keep a rule's time in proportion to its group. */
+lodge_status pool_claim(size_t *claimed, const lodge_member *pool, size_t first, size_t count);
 
 /* Makes sure that adding `count` items cannot fail. It may move the pool. */
 lodge_status pool_make_room(lodge_member *pool, size_t count);

@@ -1,65 +1,86 @@
 /* Checking the stored tables of a group, so that no search can leave its pools. */
 #include "table.h"
 
-/* How far the tables so far reach into the pools, and their distinct grids in order of position. */
-struct progress {
-    size_t points_end, values_end;
-    lodge_lookup_grid *grids;
+struct used_grid {
+    lodge_lookup_grid grid;
+    size_t table;
+};
+static_assert(sizeof(lodge_lookup_grid) == 6 * sizeof(uint32_t) + sizeof(double), "no padding");
+
+struct checker {
+    const lodge_member *group;
+    size_t stride;
+    table_demands demands;
+    size_t claimed_values;
+    struct used_grid *grids;
     size_t grid_count;
 };
 
-static int by_first_point(const void *left, const void *right) {
-    const uint32_t one = ((const lodge_lookup_grid *)left)->first_point;
-    const uint32_t other = ((const lodge_lookup_grid *)right)->first_point;
-    return (one > other) - (one < other);
+/* Whether a curve with its values beside its points is as the wide loads of a pair expect. */
+static bool rows_are_sound(const table_record *table) {
+    const lodge_lookup_grid *grid = table->grids;
+    return grid->stride == table->form.width + 1U &&
+           (grid->stride != 2 || grid->first_point % 2 == 0);
 }
 
-static bool are_equal(const lodge_lookup_grid *left, const lodge_lookup_grid *right) {
-    return left->count == right->count && left->first_bucket == right->first_bucket &&
-           left->scale == right->scale && left->origin == right->origin &&
-           left->base == right->base;
-}
-
-/* A grid that many tables share is checked once. */
-static lodge_status check_grid(struct progress *progress, const lodge_member *group,
-                               const lodge_lookup_grid *grid) {
-    const lodge_lookup_grid *known =
-        bsearch(grid, progress->grids, progress->grid_count, sizeof *grid, by_first_point);
-    if (known && are_equal(known, grid))
-        return lodge_ok();
-    LODGE_TRY(pool_claim(&progress->points_end, &group[POINTS], grid->first_point, grid->count));
-    progress->grids[progress->grid_count++] = *grid;
-    return grid_check(group, grid);
-}
-
-static lodge_status check_table(struct progress *progress, const lodge_member *group,
-                                const table_record *table, table_demands demands) {
+static lodge_status check_table(struct checker *checker, const table_record *table, size_t number) {
+    const lodge_member *reals = &checker->group[REALS];
     const size_t axes = table_axes(table);
     for (size_t axis = 0; axis < LODGE_LOOKUP_MAX_AXES_; ++axis) {
-        if (axis < axes)
-            LODGE_TRY(check_grid(progress, group, &table->grids[axis]));
-        else if (axis == 0 || table->grids[axis].count)
+        const lodge_lookup_grid *grid = &table->grids[axis];
+        if (axis >= axes && (axis == 0 || grid->count))
             return lodge_fail(LODGE_ERROR_CONTENTS, "axis %zu has no points", axes);
+        if (axis >= axes)
+            continue;
+        if (grid->stride == 0 || (checker->stride && grid->stride != checker->stride) ||
+            !pool_holds(reals, grid->first_point, (size_t)grid->count * grid->stride))
+            return lodge_fail(LODGE_ERROR_CONTENTS, "its points do not lie in the group's reals");
+        checker->grids[checker->grid_count++] = (struct used_grid){*grid, number};
     }
-    LODGE_TRY(pool_claim(&progress->values_end, &group[VALUES], table->form.first_value,
+    if (lodge_lookup_pitch_(table->form, table->grids) != table->form.width &&
+        !rows_are_sound(table))
+        return lodge_fail(LODGE_ERROR_CONTENTS, "its values do not fit between its points");
+    LODGE_TRY(pool_claim(&checker->claimed_values, reals, table->form.first_value,
                          table_value_count(table)));
-    return demands(table, pool_numbers(&group[POINTS], table->grids[0].first_point),
-                   pool_numbers(&group[VALUES], table->form.first_value));
+    return checker->demands(table,
+                            pool_numbers(reals, table->grids->first_point, table->grids->stride),
+                            pool_numbers(reals, table->form.first_value, 1));
 }
 
-lodge_status table_check_all(const lodge_member *group, table_demands demands) {
-    const lodge_member *tables = &group[TABLES];
-    const size_t record_size = tables->entry->item_size;
-    /* The grids take no more room here than in the records. */
-    struct progress progress = {.grids = malloc(tables->extent.size * record_size + 1)};
-    if (!progress.grids)
-        return lodge_out_of_host_memory("checking its grids");
-    lodge_status status = lodge_ok();
-    for (size_t each = 0; each < tables->extent.size && status.code == LODGE_OK; ++each) {
+static int compare_grids(const void *left, const void *right) {
+    return memcmp(left, right, sizeof(lodge_lookup_grid));
+}
+
+static lodge_status check_each(struct checker *checker) {
+    const lodge_member *group = checker->group;
+    const size_t record_size = group[TABLES].entry->item_size;
+    for (size_t each = 0; each < group[TABLES].extent.size; ++each) {
         table_record table = {0};
-        memcpy(&table, (const char *)tables->extent.data + each * record_size, record_size);
-        status = table_blame(group, each, check_table(&progress, group, &table, demands));
+        memcpy(&table, (const char *)group[TABLES].extent.data + each * record_size, record_size);
+        LODGE_TRY(table_blame(group, each, check_table(checker, &table, each)));
     }
-    free(progress.grids);
+    /* Sorting brings together the uses of a grid, which is then checked once. */
+    qsort(checker->grids, checker->grid_count, sizeof *checker->grids, compare_grids);
+    size_t claimed = 0;
+    for (size_t each = 0; each < checker->grid_count; ++each) {
+        const struct used_grid *used = &checker->grids[each];
+        if (each > 0 && compare_grids(used - 1, used) == 0)
+            continue;
+        LODGE_TRY(table_blame(
+            group, used->table,
+            pool_claim(&claimed, &group[REALS], used->grid.first_point, used->grid.count)));
+        LODGE_TRY(table_blame(group, used->table, grid_check(group, &used->grid)));
+    }
+    return lodge_ok();
+}
+
+lodge_status table_check_all(const lodge_member *group, size_t stride, table_demands demands) {
+    const size_t most_axes = group[TABLES].entry->item_size / sizeof(lodge_lookup_grid);
+    struct checker checker = {.group = group, .stride = stride, .demands = demands};
+    checker.grids = calloc(group[TABLES].extent.size * most_axes + 1, sizeof *checker.grids);
+    if (!checker.grids)
+        return lodge_out_of_host_memory("checking its grids");
+    const lodge_status status = check_each(&checker);
+    free(checker.grids);
     return status;
 }

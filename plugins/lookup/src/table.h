@@ -24,11 +24,18 @@ static inline size_t table_value_count(const table_record *table) {
     return count;
 }
 
-/* What one kind asks of a table, given its values and the points of its first grid. Adding a table
- * and the group's rule both go by it. */
+/* Where value number `value` lies, counted from the table's first. */
+static inline size_t table_value_offset(const table_record *table, size_t value) {
+    const size_t width = table->form.width;
+    return value / width * lodge_lookup_pitch_(table->form, table->grids) + value % width;
+}
+
+/* What one kind asks of a table, given the points of its first grid, and the reals from its first
+ * value on. Adding a table and the group's rule both go by it. */
 typedef lodge_status (*table_demands)(const table_record *table, numbers points, numbers values);
 
-/* The rule of a group whose tables stand on grids. */
-lodge_status table_check_all(const lodge_member *group, table_demands demands);
+/* The rule of a group whose tables stand on grids. Their points must be `stride` apart, unless
+ * that is 0. */
+lodge_status table_check_all(const lodge_member *group, size_t stride, table_demands demands);
 
 #endif

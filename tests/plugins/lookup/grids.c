@@ -122,7 +122,7 @@ Test(grids, that_are_equal_are_stored_once_with_a_word_a_point) {
         cr_assert(curve.index == each);
     }
     Kinds_sealed sealed = seal_kinds(building);
-    cr_assert(lodge_size(sealed.grids.points) == 504 && lodge_size(sealed.grids.buckets) == 500);
-    cr_assert(lodge_size(sealed.curves.points) == 500 && lodge_size(sealed.curves.values) == 1500);
+    cr_assert(lodge_size(sealed.grids.reals) == 504 && lodge_size(sealed.grids.buckets) == 500);
+    cr_assert(lodge_size(sealed.curves.reals) == 2000 && lodge_size(sealed.curves.buckets) == 500);
     lodge_free(&sealed);
 }
