@@ -38,15 +38,17 @@
 #endif
 
 /* Each argument of an item shifts another macro into the fourth place. */
-#define LODGE_CONSTANT_(...)                                                                \
-    LODGE_FOURTH_(__VA_ARGS__, LODGE_GIVEN_VALUE_, LODGE_GIVEN_VALUE_, LODGE_NEXT_VALUE_, ) \
+#define LODGE_BY_COUNT_(first, second, third, fourth, ...) fourth
+#define LODGE_CONSTANT_(...)                                                                  \
+    LODGE_BY_COUNT_(__VA_ARGS__, LODGE_GIVEN_VALUE_, LODGE_GIVEN_VALUE_, LODGE_NEXT_VALUE_, ) \
     (__VA_ARGS__, )
 #define LODGE_NEXT_VALUE_(constant, ...) constant,
 #define LODGE_GIVEN_VALUE_(constant, value, ...) constant = (value),
 
 /* An enumerator is a part whose offset is its value. One with a spelling keeps any colons. */
-#define LODGE_ENUMERATOR_(...) \
-    LODGE_FOURTH_(__VA_ARGS__, LODGE_GIVEN_NAME_, LODGE_OWN_NAME_, LODGE_OWN_NAME_, )(__VA_ARGS__, )
+#define LODGE_ENUMERATOR_(...)                                                          \
+    LODGE_BY_COUNT_(__VA_ARGS__, LODGE_GIVEN_NAME_, LODGE_OWN_NAME_, LODGE_OWN_NAME_, ) \
+    (__VA_ARGS__, )
 #define LODGE_OWN_NAME_(constant, ...) LODGE_ENUMERATOR_PART_(constant, #constant, LODGE_NULL_)
 #define LODGE_GIVEN_NAME_(constant, value, name, ...) LODGE_ENUMERATOR_PART_(constant, name, name)
 #define LODGE_ENUMERATOR_PART_(constant, name, spelling) \

@@ -22,6 +22,8 @@ typedef enum DLDataTypeCode {
     kDLInt = 0,
     kDLUInt = 1,
     kDLFloat = 2,
+    kDLBfloat = 4,
+    kDLComplex = 5,
     kDLBool = 6
 } DLDataTypeCode;
 

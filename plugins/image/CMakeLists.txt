@@ -15,8 +15,9 @@ if("${xxhash_version}" VERSION_LESS 0.8)
   return()
 endif()
 
-lodge_add_plugin(image SOURCES src/checksum.c src/chunks.c src/decode.c src/encode.c src/match.c
-                               src/open.c src/replace.c src/save.c)
+file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "vector_checksum")
+lodge_add_plugin(image SOURCES ${sources})
 target_include_directories(lodge_image SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -32,8 +33,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   endforeach()
 endif()
 
-add_executable(lodge_command command/dump.c command/inspect.c command/main.c command/number.c
-                             command/text.c)
+file(GLOB command_sources CONFIGURE_DEPENDS command/*.c)
+add_executable(lodge_command ${command_sources})
 add_executable(lodge::command ALIAS lodge_command)
 lodge_configure_target(lodge_command)
 target_link_libraries(lodge_command PRIVATE lodge::image m)

@@ -39,7 +39,8 @@
 LODGE_BEGIN_C
 
 enum {
-    LODGE_IMAGE_VERSION = 1 /* the format that is written, and the newest that is read */
+    /* The newest format. A group that version 1 can describe in full is still written in that. */
+    LODGE_IMAGE_VERSION = 2
 };
 
 typedef struct lodge_image_options {

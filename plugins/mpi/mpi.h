@@ -21,20 +21,20 @@
  * freed, which invalidates its views; on failure it is as it was. A root that has no group to give
  * passes a zeroed owner, and all fail. The group cannot be edited. `options` points to a
  * lodge_mpi_options, or is null. */
-#define lodge_mpi_share(Name, sealed, root, communicator, options)                            \
-    (LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(sealed), *(Name##_sealed *)0),                         \
-                    "lodge_mpi_share takes a " #Name "_sealed"),                              \
-     lodge_owner_share_(LODGE_OWNER_AT_(sealed), lodge_declaration(Name), root, communicator, \
-                        options))
+#define lodge_mpi_share(Name, sealed, root, communicator, options)                                \
+    LODGE_GIVES_STATUS(LODGE_REQUIRE_(LODGE_SAME_TYPE_(*(sealed), *(Name##_sealed *)0),           \
+                                      "lodge_mpi_share takes a " #Name "_sealed"),                \
+                       lodge_owner_share_(LODGE_OWNER_AT_(sealed), lodge_declaration(Name), root, \
+                                          communicator, options))
 
 /* Mirrors a group that is the same on every rank. Ranks on one GPU, which they open with
  * LODGE_SHAREABLE_MIRRORS, get one allocation between them. It cannot be synced. The caller
  * frees the mirror. The rank that holds the allocation then waits up to 2 s for the others to free
  * theirs, and otherwise leaves the allocation to a later call of this header's. */
-#define lodge_mpi_mirror(mirror, sealed, stream, communicator)                         \
-    (LODGE_MIRRORS_(*(mirror), sealed),                                                \
-     lodge_owner_share_mirror_(LODGE_OWNER_AT_(mirror), lodge_untyped(sealed), stream, \
-                               communicator))
+#define lodge_mpi_mirror(mirror, sealed, stream, communicator)                                   \
+    LODGE_GIVES_STATUS(LODGE_MIRRORS_(*(mirror), sealed),                                        \
+                       lodge_owner_share_mirror_(LODGE_OWNER_AT_(mirror), lodge_untyped(sealed), \
+                                                 stream, communicator))
 
 LODGE_BEGIN_C
 

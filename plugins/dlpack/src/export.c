@@ -4,12 +4,13 @@
 #include <lodge/dlpack/dlpack.h>
 
 #include <lodge/arena/device.h>
+#include <lodge/collection/details.h>
 
 #include <limits.h>
 
 enum {
-    /* Two for each level of nesting; the rest cover the items, the planes and the bytes. */
-    MAX_AXES = 2 * LODGE_MAX_DEPTH + 6
+    /* An array's for each level of nesting, and for the planes; then the items and the bytes. */
+    MAX_AXES = LODGE_MAX_RANK * (LODGE_MAX_DEPTH + 2) + 2
 };
 
 /* One allocation holds a tensor and all that it points to. */
@@ -30,10 +31,12 @@ static void add_axis(struct loan *loan, size_t length, size_t stride_bytes) {
 
 static void add_array(struct loan *loan, const lodge_field *array, size_t row_bytes,
                       size_t column_bytes) {
-    if (array->rows * array->columns > 1)
-        add_axis(loan, array->rows, row_bytes);
-    if (array->columns > 1)
-        add_axis(loan, array->columns, column_bytes);
+    size_t lengths[LODGE_MAX_RANK];
+    const size_t rank = lodge_field_shape(lengths, array);
+    for (size_t axis = 0, columns_under = array->columns; axis < rank; ++axis) {
+        columns_under /= axis ? lengths[axis] : 1;
+        add_axis(loan, lengths[axis], axis ? columns_under * column_bytes : row_bytes);
+    }
 }
 
 static void enter_field(struct loan *loan, const lodge_field *field) {
@@ -49,7 +52,8 @@ static bool is_array_wrapper(const lodge_field *field) {
 /* A quantity stands for its number, and a LODGE_ARRAY for its values, even if it has only one. */
 static const lodge_field *unwrap(struct loan *loan, const lodge_field *field) {
     for (; field->kind == LODGE_KIND_QUANTITY || is_array_wrapper(field); field = field->fields) {
-        if (is_array_wrapper(field) && field->fields->rows * field->fields->columns == 1)
+        size_t lengths[LODGE_MAX_RANK];
+        if (is_array_wrapper(field) && lodge_field_shape(lengths, field->fields) == 0)
             add_axis(loan, 1, field->fields->size);
         enter_field(loan, field->fields);
     }
@@ -79,7 +83,14 @@ static const lodge_field *find_field(const lodge_field *record, const char *name
 
 /* DLPack has no records: one is a row of bytes, as is an opaque type. */
 static void choose_number(struct loan *loan, const lodge_field *field) {
+    const lodge_meaning meaning = lodge_field_details(field)->meaning;
     size_t size = field->size;
+    if (meaning == LODGE_MEANS_BFLOAT16 || meaning == LODGE_MEANS_COMPLEX) {
+        const DLDataTypeCode code = meaning == LODGE_MEANS_COMPLEX ? kDLComplex : kDLBfloat;
+        loan->tensor.dtype = (DLDataType){(uint8_t)code, (uint8_t)(size * CHAR_BIT), 1};
+        return;
+    }
+    const bool is_character = meaning == LODGE_MEANS_CHAR || meaning == LODGE_MEANS_TEXT;
     if (field->kind == LODGE_KIND_RANGE) {
         size /= 2;
         add_axis(loan, 2, size);
@@ -87,10 +98,10 @@ static void choose_number(struct loan *loan, const lodge_field *field) {
         size = 1;
         add_axis(loan, field->size, size);
     }
-    const DLDataTypeCode code = field->kind == LODGE_KIND_BOOL     ? kDLBool
-                                : field->kind == LODGE_KIND_SIGNED ? kDLInt
-                                : field->kind == LODGE_KIND_FLOAT  ? kDLFloat
-                                                                   : kDLUInt;
+    const DLDataTypeCode code = field->kind == LODGE_KIND_BOOL                      ? kDLBool
+                                : field->kind == LODGE_KIND_SIGNED && !is_character ? kDLInt
+                                : field->kind == LODGE_KIND_FLOAT                   ? kDLFloat
+                                                                                    : kDLUInt;
     loan->tensor.dtype = (DLDataType){(uint8_t)code, (uint8_t)(size * CHAR_BIT), 1};
 }
 

@@ -1,4 +1,4 @@
-/* Numbers as short text that reads back exactly. */
+/* Values as short text that reads back exactly. */
 #include "command.h"
 
 #include <float.h>
@@ -56,4 +56,48 @@ void print_value(const void *value, lodge_kind kind, size_t size) {
         printf("%" PRId64, (int64_t)((bits ^ sign) - sign));
     else
         printf("%" PRIu64, bits);
+}
+
+void print_field_value(const lodge_field *field, const char *value) {
+    const size_t half = field->size / 2;
+    const lodge_enumerator *named =
+        is_integer(field)
+            ? enumerator_for(field, (int64_t)read_integer(value, field->size,
+                                                          field->kind == LODGE_KIND_SIGNED))
+            : NULL;
+    if (named) {
+        print_csv_string((byte_run){named->name, strlen(named->name)});
+    } else if (meaning_of(field) == LODGE_MEANS_BFLOAT16) {
+        print_float(read_integer(value, field->size, false) << 16, sizeof(float));
+    } else if (meaning_of(field) == LODGE_MEANS_COMPLEX) {
+        print_value(value, LODGE_KIND_FLOAT, half);
+        printf("%s", value[field->size - 1] & 0x80 ? "" : "+");
+        print_value(value + half, LODGE_KIND_FLOAT, half);
+        putchar('i');
+    } else if (field->kind == LODGE_KIND_RANGE) {
+        printf("%" PRIu64 "+%" PRIu64, read_integer(value, half, false),
+               read_integer(value + half, half, false));
+    } else {
+        print_value(value, field->kind, field->size);
+    }
+}
+
+const lodge_member *text_behind(const lodge_member *member, const lodge_field *field) {
+    const lodge_member *target =
+        field->kind == LODGE_KIND_RANGE ? lodge_member_target(member, field) : NULL;
+    return target && meaning_of(target->entry->element) == LODGE_MEANS_TEXT ? target : NULL;
+}
+
+byte_run string_in(const lodge_member *text, const lodge_field *range, const char *value) {
+    const size_t half = range->size / 2, first = read_integer(value, half, false),
+                 count = read_integer(value + half, half, false);
+    if (first > text->extent.size || count > text->extent.size - first)
+        return (byte_run){"", 0};
+    return (byte_run){(const char *)text->extent.data + first, count};
+}
+
+byte_run string_of_characters(const char *characters, size_t size) {
+    while (size && !characters[size - 1])
+        --size;
+    return (byte_run){characters, size};
 }

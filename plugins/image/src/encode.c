@@ -10,6 +10,7 @@ struct encoder {
     image_node *nodes;
     char *text;
     size_t node_count, text_bytes;
+    bool needs_version_2;
 };
 
 /* The text starts with the empty string, which all empty names share. */
@@ -23,21 +24,49 @@ static uint32_t add_text(struct encoder *encoder, const char *text) {
     return (uint32_t)offset;
 }
 
-static void add_node(struct encoder *encoder, const lodge_field *field, const char *name,
-                     lodge_placement placement) {
-    const bool has_shape = !is_group(field->kind);
-    image_node node = {.kind = field->kind,
-                       .field_count = (uint32_t)field->field_count,
-                       .size = has_shape ? (uint32_t)field->size : 0,
-                       .rows = has_shape ? (uint32_t)field->rows : 1,
-                       .columns = has_shape ? (uint32_t)field->columns : 1,
-                       .offset = placement.offset,
-                       .count = placement.size};
+static void put_node(struct encoder *encoder, image_node node, const char *name,
+                     const char *label) {
     node.name = add_text(encoder, name);
-    node.label = add_text(encoder, field->kind > LODGE_KIND_FLOAT ? field->label : "");
+    node.label = add_text(encoder, label);
     if (encoder->nodes)
         encoder->nodes[encoder->node_count] = node;
     ++encoder->node_count;
+    encoder->needs_version_2 |= node.meaning || node.kind >= NOTE_DIMENSION;
+}
+
+static void add_details(struct encoder *encoder, const lodge_details *details) {
+    for (size_t axis = 0; axis < details->rank; ++axis)
+        put_node(encoder, (image_node){.kind = NOTE_DIMENSION, .count = details->shape[axis]}, "",
+                 "");
+    for (size_t index = 0; index < details->enumerator_count; ++index) {
+        const lodge_enumerator each = details->enumerators[index];
+        put_node(encoder, (image_node){.kind = NOTE_ENUMERATOR, .offset = (uint64_t)each.value},
+                 each.name, "");
+    }
+}
+
+static void add_attributes(struct encoder *encoder, const lodge_member *member) {
+    size_t count;
+    const lodge_attribute_pair *pairs = lodge_member_attributes(&count, member);
+    for (size_t index = 0; index < count; ++index)
+        put_node(encoder, (image_node){.kind = NOTE_ATTRIBUTE}, pairs[index].key,
+                 pairs[index].value);
+}
+
+/* A character is stored as unsigned, whatever sign the compiler gives to `char`. */
+static void add_node(struct encoder *encoder, const lodge_field *field, const char *name,
+                     lodge_placement placement) {
+    const bool has_shape = !lodge_kind_is_group(field->kind);
+    const image_node node = {.kind = is_character(field) ? LODGE_KIND_UNSIGNED : field->kind,
+                             .field_count = (uint32_t)field->field_count,
+                             .size = has_shape ? (uint32_t)field->size : 0,
+                             .rows = has_shape ? (uint32_t)field->rows : 1,
+                             .columns = has_shape ? (uint32_t)field->columns : 1,
+                             .meaning = meaning_of(field),
+                             .offset = placement.offset,
+                             .count = placement.size};
+    put_node(encoder, node, name, field->kind > LODGE_KIND_FLOAT ? field->label : "");
+    add_details(encoder, lodge_field_details(field));
 }
 
 static void add_fields(struct encoder *encoder, const lodge_field *record) {
@@ -55,6 +84,7 @@ static void add_members(struct encoder *encoder, const image_plan *plan) {
         add_node(encoder, entry->field, entry->field->name,
                  (lodge_placement){entry->element ? plan->offsets[number] : 0,
                                    entry->is_collection ? member->extent.size : 0});
+        add_attributes(encoder, member);
         if (!entry->element)
             continue;
         if (entry->is_collection)
@@ -75,12 +105,15 @@ static size_t place_members(const image_plan *plan) {
 }
 
 static lodge_status encode_directory(image_plan *plan) {
-    image_header header = {.byte_order = BYTE_ORDER_MARK,
-                           .version = LODGE_IMAGE_VERSION,
-                           .payload_bytes = place_members(plan)};
+    image_header header = {.byte_order = BYTE_ORDER_MARK, .payload_bytes = place_members(plan)};
     memcpy(header.magic, IMAGE_MAGIC, sizeof header.magic);
     struct encoder counter = {.text_bytes = 1};
     add_members(&counter, plan);
+    if (counter.node_count > MAX_NODES || counter.text_bytes > MAX_TEXT_BYTES)
+        return lodge_fail(LODGE_ERROR_LIMIT,
+                          "its fields and attributes are past the limit of %d, or of %d bytes",
+                          MAX_NODES, MAX_TEXT_BYTES);
+    header.version = counter.needs_version_2 ? 2 : 1;
     header.node_count = counter.node_count;
     header.text_bytes = counter.text_bytes;
     header.payload_offset = payload_offset(&header);

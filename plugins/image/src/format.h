@@ -12,7 +12,15 @@
 enum {
     BYTE_ORDER_MARK = 0x01020304,
     CHUNK_BYTES = 2 << 20, /* of payload under one checksum */
-    MAX_TEXT_BYTES = 2 * LODGE_MAX_FIELDS * (LODGE_MAX_NAME + 1)
+    MAX_TEXT_BYTES = 2 * LODGE_MAX_FIELDS * (LODGE_MAX_NAME + 1),
+    MAX_NODES = 8 * LODGE_MAX_FIELDS /* in version 2, notes included */
+};
+
+/* In version 2, the kinds of the nodes that say more about the field before them, in this order. */
+enum {
+    NOTE_DIMENSION = 12,  /* `count` is its length */
+    NOTE_ENUMERATOR = 13, /* `offset` is its value */
+    NOTE_ATTRIBUTE = 14   /* `name` is its key, and `label` its value */
 };
 
 typedef struct image_header {
@@ -24,11 +32,15 @@ typedef struct image_header {
     uint64_t header_checksum; /* of the bytes before it */
 } image_header;
 
-/* One lodge_field. Its own fields follow it, depth first. */
+/* One lodge_field, or a note. A field's notes follow it, and then its own fields, depth first. */
 typedef struct image_node {
     uint32_t kind, field_count;
     uint32_t name, label; /* offsets in the text */
-    uint32_t size, rows, columns, reserved;
+    uint32_t size, rows, columns;
+    union {
+        uint32_t reserved; /* zero in version 1 */
+        uint32_t meaning;
+    };
     uint64_t offset; /* in its record or, for a collection or scalar, in the payload */
     uint64_t count;  /* a collection's items */
 } image_node;

@@ -3,12 +3,9 @@
 #define LODGE_IMAGE_INTERNAL_H
 
 #include "format.h"
+#include "types.h"
 
-#include <string.h>
-
-static inline bool is_group(lodge_kind kind) {
-    return kind == LODGE_KIND_GROUP || kind == LODGE_KIND_COLUMNS;
-}
+#include <lodge/collection/attributes.h>
 
 /* A long path gives up its start, so that the cause still fits in the message. */
 static inline lodge_status blame_file(const char *path, lodge_status status) {
@@ -39,18 +36,23 @@ typedef struct image_plan {
 lodge_status plan_image(image_plan *plan, const lodge_member *sealed);
 void discard_plan(image_plan *plan);
 
-/* decode.c. What an image says of itself, with one placement for each entry. */
+/* decode.c. What an image says of itself. The arrays have an item for each entry. */
 typedef struct image_directory {
     const image_header *header;
+    lodge_arena scratch;
+    lodge_field *root; /* what `schema` was made from: names in it may be changed */
     lodge_schema *schema;
     lodge_placement *placements;
+    struct image_notes {
+        const image_node *first;
+        size_t count;
+    } * attributes;
+    size_t attribute_bytes;
 } image_directory;
 lodge_status read_directory(image_directory *directory, const void *image, size_t size);
+lodge_status remake_schema(image_directory *directory); /* after names have changed */
+lodge_status give_attributes(lodge_member *member, const image_directory *directory, size_t number);
 void discard_directory(image_directory *directory);
-
-/* match.c. Fills one placement for each entry of `declared`. */
-lodge_status match_schema(lodge_placement *placements, const lodge_schema *declared,
-                          const image_directory *directory);
 
 /* replace.c. `fill` writes the new contents of `path` to an empty file. */
 lodge_status replace_file(const char *path, lodge_status (*fill)(void *context, int file),

@@ -1,5 +1,6 @@
 /* Opens an image: maps it, matches it, verifies its payload, and hands it to an owner. */
-#include "internal.h"
+#include "conversion.h"
+#include "names.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -61,48 +62,131 @@ static lodge_status verify_chunk(void *context, lodge_run chunk, unsigned worker
                       first == last ? "" : last);
 }
 
-static lodge_status adopt_payload(lodge_member **root, lodge_schema *schema,
-                                  const lodge_placement *placements, image_directory *directory,
-                                  lodge_foreign_block block, const lodge_image_options *options) {
-    const bool verifies = !(options && options->trusts_payload);
-    block.address = (char *)block.address + directory->header->payload_offset;
-    block.bytes = directory->header->payload_bytes;
+/* What is asked of one image. */
+struct opening {
+    lodge_schema *schema;       /* null for the image's own */
+    const change_list *changes; /* null unless it may be converted */
+    const lodge_image_options *options;
+    image_directory directory;
+    lodge_foreign_block image;
+};
+
+/* An owner's hold on the image. It takes effect only once nothing more can fail, since until then
+ * the image is the caller's. */
+struct hold {
+    void (*release)(void *context);
+    void *context;
+};
+
+static void release_hold(void *context) {
+    const struct hold hold = *(struct hold *)context;
+    free(context);
+    if (hold.release)
+        hold.release(hold.context);
+}
+
+static lodge_status adopt_payload(lodge_member **root, struct opening *job, lodge_schema *schema,
+                                  const lodge_placement *placements, struct hold *hold) {
+    const image_header *header = job->directory.header;
+    const bool verifies = !(job->options && job->options->trusts_payload);
+    const lodge_foreign_block payload = {(char *)job->image.address + header->payload_offset,
+                                         header->payload_bytes, hold && job->image.is_private,
+                                         hold ? release_hold : NULL, hold};
     if (verifies)
-        LODGE_TRY(for_each_chunk(block.bytes, options, verify_chunk, directory));
-    const lodge_status status = lodge_store_adopt(root, schema, placements, block, verifies);
+        LODGE_TRY(for_each_chunk(payload.bytes, job->options, verify_chunk, &job->directory));
+    const lodge_status status = lodge_store_adopt(root, schema, placements, payload, verifies);
     return status.code == LODGE_ERROR_FORMAT ? lodge_blame("corrupt", status) : status;
 }
 
-static lodge_status adopt_as(lodge_member **root, lodge_schema *schema, image_directory *directory,
-                             lodge_foreign_block image, const lodge_image_options *options) {
-    if (!schema)
-        return adopt_payload(root, directory->schema, directory->placements, directory, image,
-                             options);
-    lodge_placement *placements = calloc(lodge_schema_count(schema), sizeof *placements);
-    lodge_status status = placements ? match_schema(placements, schema, directory)
-                                     : lodge_out_of_host_memory("its directory");
-    if (status.code == LODGE_OK)
-        status = adopt_payload(root, schema, placements, directory, image, options);
-    free(placements);
-    return status;
+/* Hands `fresh` over with the image's attributes, or else frees it. */
+static lodge_status finish(lodge_member **root, lodge_member *fresh,
+                           const image_directory *directory) {
+    const lodge_schema *schema = lodge_store_describe(fresh).schema;
+    for (size_t number = 0; directory->attribute_bytes && number < fresh->entry->end; ++number) {
+        const size_t stored = match_find(directory->schema, schema, number);
+        const lodge_status status =
+            stored == SIZE_MAX ? lodge_ok() : give_attributes(fresh + number, directory, stored);
+        if (status.code != LODGE_OK) {
+            (void)lodge_store_free(fresh);
+            return status;
+        }
+    }
+    *root = fresh;
+    return lodge_ok();
 }
 
-static lodge_status adopt_image(lodge_member **root, lodge_schema *schema,
-                                lodge_foreign_block image, const lodge_image_options *options) {
-    image_directory directory;
-    lodge_status status = read_directory(&directory, image.address, image.bytes);
-    if (status.code == LODGE_OK)
-        status = adopt_as(root, schema, &directory, image, options);
-    discard_directory(&directory);
+static lodge_status open_in_place(lodge_member **root, struct opening *job, lodge_schema *schema,
+                                  const lodge_placement *placements) {
+    struct hold *hold = calloc(1, sizeof *hold);
+    lodge_member *fresh = NULL;
+    const lodge_status status = hold ? adopt_payload(&fresh, job, schema, placements, hold)
+                                     : lodge_out_of_host_memory("its mapping");
+    if (!fresh) {
+        free(hold);
+        return status;
+    }
+    LODGE_TRY(finish(root, fresh, &job->directory));
+    *hold = (struct hold){job->image.release, job->image.context};
+    return lodge_ok();
+}
+
+static lodge_status open_as_copy(lodge_member **root, struct opening *job) {
+    lodge_member *stored, *fresh;
+    LODGE_TRY(adopt_payload(&stored, job, job->directory.schema, job->directory.placements, NULL));
+    const lodge_status status = convert_group(&fresh, job->schema, stored, *job->changes);
+    (void)lodge_store_free(stored);
+    LODGE_TRY(status);
+    LODGE_TRY(finish(root, fresh, &job->directory));
+    job->image.release(job->image.context);
+    return lodge_ok();
+}
+
+/* A name that C cannot spell is found under the one that `lodge header` gives it. */
+static lodge_status match_in_c_spelling(lodge_placement *placements, struct opening *job) {
+    name_set declared = {0};
+    name_set_add_tree(&declared, lodge_schema_entry(job->schema, 0)->field);
+    lodge_status status =
+        names_spell_for_c(job->directory.root, &declared, &job->directory.scratch);
+    lodge_keep_first_failure(&status, name_set_discard(&declared));
+    LODGE_TRY(status);
+    LODGE_TRY(remake_schema(&job->directory));
+    return match_schema(placements, job->schema, &job->directory);
+}
+
+static lodge_status open_directory(lodge_member **root, struct opening *job) {
+    image_directory *directory = &job->directory;
+    LODGE_TRY(read_directory(directory, job->image.address, job->image.bytes));
+    if (!job->schema)
+        return open_in_place(root, job, directory->schema, directory->placements);
+    if (job->changes)
+        LODGE_TRY(changes_rename(directory, job->schema, *job->changes));
+    lodge_placement *placements =
+        lodge_arena_new(&directory->scratch, lodge_placement, lodge_schema_count(job->schema));
+    if (!placements)
+        return directory->scratch.status;
+    lodge_status status = match_schema(placements, job->schema, directory);
+    if (status.code == LODGE_ERROR_MISMATCH)
+        status = match_in_c_spelling(placements, job);
+    if (status.code == LODGE_ERROR_MISMATCH && job->changes)
+        return open_as_copy(root, job);
+    return status.code == LODGE_OK ? open_in_place(root, job, job->schema, placements) : status;
+}
+
+static lodge_status open_image(lodge_member **root, struct opening job) {
+    const lodge_status status = open_directory(root, &job);
+    discard_directory(&job.directory);
     return status;
 }
 
 lodge_status lodge_image_adopt(lodge_member **root, lodge_schema *schema, lodge_foreign_block image,
                                const lodge_image_options *options) {
-    return lodge_blame("image", adopt_image(root, schema, image, options));
+    return lodge_blame(
+        "image",
+        open_image(root, (struct opening){.schema = schema, .options = options, .image = image}));
 }
 
-/* The mapping is private and writable, so that an edit copies just the pages it touches. */
+/* The mapping is private, so that an edit copies just the pages it touches. It is read-only until
+ * then, since pages that could be written count against the data limit. */
 static lodge_status map_file(struct mapping *mapping, int file) {
     struct stat facts;
     if (fstat(file, &facts) != 0)
@@ -111,8 +195,7 @@ static lodge_status map_file(struct mapping *mapping, int file) {
         return lodge_fail(LODGE_ERROR_ARGUMENT, "cannot map it: it is not a regular file");
     const size_t bytes = (size_t)facts.st_size;
     void *address =
-        bytes ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, file, 0)
-              : NULL;
+        bytes ? mmap(NULL, bytes, PROT_READ, MAP_PRIVATE | MAP_NORESERVE, file, 0) : NULL;
     if (address == MAP_FAILED)
         return system_failure("map it");
     *mapping = (struct mapping){address, bytes};
@@ -129,44 +212,66 @@ static lodge_status map_path(struct mapping *mapping, const char *path) {
     return status;
 }
 
-lodge_status lodge_image_open(lodge_member **root, lodge_schema *schema, const char *path,
-                              const lodge_image_options *options) {
+static lodge_status open_file(lodge_member **root, const char *path, struct opening job) {
     if (!path || !path[0])
         return lodge_fail(LODGE_ERROR_ARGUMENT, "cannot open: the path is empty");
     struct mapping *mapping = calloc(1, sizeof *mapping);
     if (!mapping)
         return blame_file(path, lodge_out_of_host_memory("its mapping"));
     lodge_status status = map_path(mapping, path);
-    const lodge_foreign_block image = {mapping->address, mapping->bytes, true, unmap, mapping};
+    job.image = (lodge_foreign_block){mapping->address, mapping->bytes, true, unmap, mapping};
     if (status.code == LODGE_OK)
-        status = adopt_image(root, schema, image, options);
+        status = open_image(root, job);
     if (status.code != LODGE_OK)
         unmap(mapping);
     return blame_file(path, status);
 }
 
+lodge_status lodge_image_open(lodge_member **root, lodge_schema *schema, const char *path,
+                              const lodge_image_options *options) {
+    return open_file(root, path, (struct opening){.schema = schema, .options = options});
+}
+
+lodge_status lodge_image_open_converting(lodge_member **root, lodge_schema *schema,
+                                         const char *path, const lodge_change *changes,
+                                         size_t change_count, const lodge_image_options *options) {
+    const change_list list = {changes, change_count};
+    return open_file(root, path,
+                     (struct opening){.schema = schema, .changes = &list, .options = options});
+}
+
 /* Opens `image` or, if that is null, `path`. */
 static lodge_status open_declared(void *owner, size_t owner_size, lodge_describer declaration,
                                   const char *path, const lodge_foreign_block *image,
-                                  const lodge_image_options *options) {
-    lodge_schema *schema;
-    lodge_status status = lodge_schema_declare(&schema, declaration);
+                                  struct opening job) {
+    lodge_status status = lodge_schema_declare(&job.schema, declaration);
     lodge_member *root = NULL;
     if (status.code == LODGE_OK)
-        status = image ? lodge_image_adopt(&root, schema, *image, options)
-                       : lodge_image_open(&root, schema, path, options);
-    lodge_schema_release(schema);
+        status = image ? lodge_image_adopt(&root, job.schema, *image, job.options)
+                       : open_file(&root, path, job);
+    lodge_schema_release(job.schema);
     return lodge_owner_finish(owner, owner_size, &root, status);
 }
 
 lodge_status lodge_owner_open_(void *owner, size_t owner_size, lodge_describer declaration,
                                const char *path, const lodge_image_options *options) {
-    return open_declared(owner, owner_size, declaration, path, NULL, options);
+    return open_declared(owner, owner_size, declaration, path, NULL,
+                         (struct opening){.options = options});
+}
+
+lodge_status lodge_owner_open_converting_(void *owner, size_t owner_size,
+                                          lodge_describer declaration, const char *path,
+                                          const lodge_change *changes, size_t change_count,
+                                          const lodge_image_options *options) {
+    const change_list list = {changes, change_count};
+    return open_declared(owner, owner_size, declaration, path, NULL,
+                         (struct opening){.changes = &list, .options = options});
 }
 
 lodge_status lodge_owner_open_memory_(void *owner, size_t owner_size, lodge_describer declaration,
                                       const void *bytes, size_t size,
                                       const lodge_image_options *options) {
     const lodge_foreign_block image = {.address = (void *)bytes, .bytes = size};
-    return open_declared(owner, owner_size, declaration, NULL, &image, options);
+    return open_declared(owner, owner_size, declaration, NULL, &image,
+                         (struct opening){.options = options});
 }

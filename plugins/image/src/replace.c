@@ -7,10 +7,13 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 enum {
@@ -58,6 +61,16 @@ static lodge_status enter_folder(struct draft *draft, char *path) {
     return lodge_ok();
 }
 
+/* A link such as /dev/stdout ends in /proc, where it names an open file and not a place. Replacing
+ * the file that it points to would leave the descriptor with the old one. */
+static lodge_status check_folder(int folder) {
+    struct statfs facts;
+    if (fstatfs(folder, &facts) == 0 && facts.f_type == PROC_SUPER_MAGIC)
+        return lodge_fail(LODGE_ERROR_ARGUMENT, "cannot replace it: it names a descriptor; save to "
+                                                "a file, or write the bytes of lodge_image_write");
+    return lodge_ok();
+}
+
 /* Follows symbolic links, so that it is their target that is replaced. */
 static lodge_status find_target(struct draft *draft, char name[PATH_MAX], const char *path) {
     char link[PATH_MAX];
@@ -66,6 +79,7 @@ static lodge_status find_target(struct draft *draft, char name[PATH_MAX], const 
             return lodge_fail(LODGE_ERROR_LIMIT, "its path is past the limit of %d bytes",
                               PATH_MAX - 1);
         LODGE_TRY(enter_folder(draft, name));
+        LODGE_TRY(check_folder(draft->folder));
         const ssize_t length = readlinkat(draft->folder, name, link, sizeof link - 1);
         if (length < 0)
             return lodge_ok();
@@ -90,16 +104,47 @@ static lodge_status create_draft(struct draft *draft, mode_t mode) {
     return draft->has_name ? lodge_ok() : system_failure("create a file in its folder");
 }
 
-/* The draft takes the permissions of the file that it will replace. */
-static lodge_status start_draft(struct draft *draft, const char *target) {
+/* An ACL that the draft inherited from its folder must not stay. */
+static lodge_status copy_acl(int file, const char *path, const char *attribute) {
+    const ssize_t size = getxattr(path, attribute, NULL, 0);
+    if (size <= 0) {
+        (void)fremovexattr(file, attribute);
+        return lodge_ok();
+    }
+    char *acl = malloc((size_t)size);
+    if (!acl)
+        return lodge_out_of_host_memory("its ACL");
+    const ssize_t found = getxattr(path, attribute, acl, (size_t)size);
+    if (found > 0)
+        (void)fsetxattr(file, attribute, acl, (size_t)found, 0);
+    free(acl);
+    return lodge_ok();
+}
+
+/* Each of these is done where it is allowed. The owner comes last, since only the owner may do the
+ * others. A group that takes the old one's place gets no more than everybody had. */
+static lodge_status copy_access(int file, const struct stat *old, const char *path) {
+    const bool keeps_group = fchown(file, (uid_t)-1, old->st_gid) == 0;
+    const mode_t mode = old->st_mode & (keeps_group ? 0777 : 0707 | (old->st_mode & 07) << 3);
+    (void)fchmod(file, mode);
+    LODGE_TRY(copy_acl(file, path, "system.posix_acl_access"));
+    if (keeps_group)
+        LODGE_TRY(copy_acl(file, path, "system.nfs4_acl"));
+    else
+        (void)fchmod(file, mode); /* narrows the ACL's mask again */
+    (void)!fchown(file, old->st_uid, (gid_t)-1);
+    return lodge_ok();
+}
+
+/* The draft takes the owner, group and permissions of the file that it will replace. */
+static lodge_status start_draft(struct draft *draft, const char *target, const char *path) {
     struct stat old;
     if (fstatat(draft->folder, target[0] ? target : ".", &old, 0) != 0)
         return errno == ENOENT ? create_draft(draft, 0666) : system_failure("examine it");
     if (!S_ISREG(old.st_mode))
         return lodge_fail(LODGE_ERROR_ARGUMENT, "cannot replace it: it is not a regular file");
-    LODGE_TRY(create_draft(draft, old.st_mode & 0777));
-    (void)fchmod(draft->file, old.st_mode & 0777); /* undoes the umask, where modes exist */
-    return lodge_ok();
+    LODGE_TRY(create_draft(draft, 0600));
+    return copy_access(draft->file, &old, path);
 }
 
 static lodge_status publish_draft(struct draft *draft, const char *target) {
@@ -125,7 +170,7 @@ lodge_status replace_file(const char *path, lodge_status (*fill)(void *context, 
     char target[PATH_MAX];
     lodge_status status = find_target(&draft, target, path);
     if (status.code == LODGE_OK)
-        status = start_draft(&draft, target);
+        status = start_draft(&draft, target, path);
     if (status.code == LODGE_OK)
         status = fill(context, draft.file);
     if (status.code == LODGE_OK)

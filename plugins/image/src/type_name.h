@@ -2,17 +2,17 @@
 #ifndef LODGE_IMAGE_TYPE_NAME_H
 #define LODGE_IMAGE_TYPE_NAME_H
 
-#include <lodge/collection/schema.h>
+#include "types.h"
 
 #include <stdio.h>
 
-typedef struct type_name {
-    char text[LODGE_MAX_NAME + 96];
-} type_name;
-
 typedef struct shape_name {
-    char text[48];
+    char text[128];
 } shape_name;
+
+typedef struct type_name {
+    char text[LODGE_MAX_NAME + 48 + sizeof(shape_name)];
+} type_name;
 
 static inline const char *name_of_kind(lodge_kind kind) {
     static const char *const names[] = {"opaque", "bool",       "int",   "uint",
@@ -21,28 +21,43 @@ static inline const char *name_of_kind(lodge_kind kind) {
     return names[kind];
 }
 
-static inline shape_name name_shape(size_t rows, size_t columns) {
+static inline const char *name_of_meaning(lodge_meaning meaning) {
+    static const char *const names[] = {"", "char", "text", "bfloat", "complex", "enum"};
+    return names[meaning];
+}
+
+static inline shape_name name_shape(const array_shape *shape) {
     shape_name name = {""};
-    if (rows * columns > 1)
-        (void)snprintf(name.text, sizeof name.text, columns > 1 ? "[%zu][%zu]" : "[%zu]", rows,
-                       columns);
+    for (size_t axis = 0, length = 0; axis < shape->rank && length < sizeof name.text; ++axis)
+        length += (size_t)snprintf(name.text + length, sizeof name.text - length, "[%u]",
+                                   shape->lengths[axis]);
+    return name;
+}
+
+static inline type_name name_array_of(const lodge_field *field, const array_shape *shape) {
+    type_name name;
+    const lodge_kind kind = field->kind;
+    const lodge_meaning meaning = meaning_of(field);
+    const char *label = kind > LODGE_KIND_FLOAT ? field->label : "";
+    char width[32] = "";
+    if (kind == LODGE_KIND_OPAQUE && !meaning)
+        (void)snprintf(width, sizeof width, "(%zu bytes)", field->size);
+    else if (kind != LODGE_KIND_BOOL && kind <= LODGE_KIND_RANGE && !is_character(field))
+        (void)snprintf(width, sizeof width, "%zu",
+                       field->size * (kind == LODGE_KIND_RANGE ? 4 : 8));
+    (void)snprintf(name.text, sizeof name.text, "%s%s%s%.255s%s%s",
+                   meaning ? name_of_meaning(meaning) : name_of_kind(kind), width,
+                   label[0] ? "<" : "", label, label[0] ? ">" : "", name_shape(shape).text);
     return name;
 }
 
 static inline type_name name_type(const lodge_field *field) {
-    type_name name;
-    const lodge_kind kind = field->kind;
-    const shape_name shape = name_shape(field->rows, field->columns);
-    const char *label = kind > LODGE_KIND_FLOAT ? field->label : "";
-    char width[32] = "";
-    if (kind == LODGE_KIND_OPAQUE)
-        (void)snprintf(width, sizeof width, "(%zu bytes)", field->size);
-    else if (kind > LODGE_KIND_BOOL && kind <= LODGE_KIND_RANGE)
-        (void)snprintf(width, sizeof width, "%zu",
-                       field->size * (kind == LODGE_KIND_RANGE ? 4 : 8));
-    (void)snprintf(name.text, sizeof name.text, "%s%s%s%.255s%s%s", name_of_kind(kind), width,
-                   label[0] ? "<" : "", label, label[0] ? ">" : "", shape.text);
-    return name;
+    const array_shape shape = shape_of(field);
+    return name_array_of(field, &shape);
+}
+
+static inline type_name name_bare(const bare_type *type) {
+    return name_array_of(type->field, &type->shape);
 }
 
 #endif

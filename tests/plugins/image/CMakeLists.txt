@@ -4,11 +4,14 @@ if(NOT TARGET lodge::image)
   return()
 endif()
 set(version_1_image ${CMAKE_CURRENT_SOURCE_DIR}/version-1.lodge)
+set(version_2_image ${CMAKE_CURRENT_SOURCE_DIR}/version-2.lodge)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
 include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
 
 lodge_add_test(image SOURCES from_cxx.cpp matching.c round_trip.c untrusted.c
                      USES lodge::image lodge::soa DEFINES VERSION_1_IMAGE="${version_1_image}")
+lodge_add_test(image_types SOURCES access.c converting.c in_cxx.cpp types.c
+                           USES lodge::image lodge::soa DEFINES VERSION_2_IMAGE="${version_2_image}")
 lodge_add_test(image_durability SOURCES durability.c USES lodge::image)
 lodge_add_test(image_gpu GPU SOURCES gpu.cu USES lodge::image)
 lodge_add_program(test_image_two_processes SOURCES two_processes.cu USES lodge::image)
@@ -33,6 +36,6 @@ if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND LODGE_SANITIZE MATCHES address)
   target_compile_options(fuzz_image PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_image PRIVATE -fsanitize=fuzzer)
   add_test(NAME image_fuzz COMMAND fuzz_image -seed=1 -runs=4000 -timeout=10 -verbosity=0
-                                   -seed_inputs=${version_1_image})
+                                   -seed_inputs=${version_1_image},${version_2_image})
   set_tests_properties(image_fuzz PROPERTIES LABELS fuzz TIMEOUT 300)
 endif()

@@ -1,7 +1,10 @@
 /* The reader under libFuzzer. Each input is tried as it is, and again with forged checksums.
  * Whatever opens must be safe to read by its ids, and must save to an image that opens too. */
 #include "forge.h"
+#include "rich.h"
 #include "sample.h"
+
+#include <lodge/image/header.h>
 
 static void require(bool holds) {
     if (!holds)
@@ -50,19 +53,35 @@ static void follow_ids(Sample_host_const_reference sample) {
     (void)sum;
 }
 
+static void follow_strings(Rich_host_const_reference rich) {
+    volatile int sum = 0;
+    lodge_for_each (note, lodge_all(rich.notes))
+        lodge_for_each (byte, lodge_slice(rich.words, lodge_get(note)))
+            sum += lodge_get(byte);
+    (void)sum;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     unsigned char *image = memcpy(allocate(size), data, size);
     (void)lodge_store_free(open_by_itself(image, size));
     forge_checksums(image, size);
 
     lodge_member *root = open_by_itself(image, size);
-    if (root)
+    char *header = NULL;
+    if (root) {
         check_copy(root);
+        (void)lodge_image_header(&header, root, NULL);
+    }
+    free(header);
     (void)lodge_store_free(root);
     Sample_sealed sample;
     if (lodge_open_memory(Sample, &sample, image, size, NULL).code == LODGE_OK)
         follow_ids(lodge_view(sample));
     lodge_free(&sample);
+    Rich_sealed rich;
+    if (lodge_open_memory(Rich, &rich, image, size, NULL).code == LODGE_OK)
+        follow_strings(lodge_view(rich));
+    lodge_free(&rich);
     free(image);
     return 0;
 }

@@ -99,7 +99,7 @@ Test(untrusted, damage_to_any_chunk_of_a_large_image_is_found) {
 Test(untrusted, each_header_field_has_its_own_refusal) {
     assert_refused(memcpy(header->magic, "\x89HDF\r\n\x1a\n", 8), FORMAT, "not a Lodge image");
     assert_refused(header->byte_order = 0x04030201, FORMAT, "foreign byte order");
-    assert_refused(header->version = 2, FORMAT, "newer version: it has format 2");
+    assert_refused(header->version = 3, FORMAT, "newer version: it has format 3");
     assert_refused(header->version = 0, FORMAT, "no valid byte order and version");
     assert_refused(header->node_count = LODGE_MAX_FIELDS + 1, LIMIT, "fields is past the limit");
     assert_refused(header->text_bytes = UINT64_MAX, LIMIT, "bytes of names is past the limit");
