@@ -22,9 +22,6 @@ lodge_status host_pages_map(lodge_memory *mapping, size_t bytes, bool wants_huge
                             lodge_backend *backend);
 void host_pages_unmap(lodge_memory mapping, lodge_backend *backend);
 
-/* Makes the pages of a range resident in one call, which costs less than a fault for each. */
-void host_pages_populate(void *address, size_t bytes);
-
 /* Gives back the pages that lie wholly in a range, of a mapping or of a built-in backend's memory.
  * They stay usable, but their contents are lost. */
 void host_pages_discard(void *address, size_t bytes);

@@ -58,10 +58,10 @@ template <class Family> static constexpr const lodge_outline_ *outline_in(Family
 
 LODGE_BEGIN_C
 
-/* The outlines are those of the two types, from one source file, or both null. */
+/* The outlines are those of `root` and of `other`, from one source file, or both null. */
 LODGE_API lodge_status lodge_store_check_against_(lodge_member *root, const lodge_member *other,
-                                                  const lodge_outline_ *outline,
-                                                  const lodge_outline_ *other_outline);
+                                                  const lodge_outline_ *owners_outline,
+                                                  const lodge_outline_ *outline);
 
 LODGE_END_C
 

@@ -82,9 +82,10 @@ static inline void *lodge_convert_to_reference_(void *view, size_t view_size, co
 /* The item's address stays out of the slow path, so that it can live in registers. */
 static inline void *lodge_push_(void *id, size_t id_size, lodge_member *member, const void *item,
                                 size_t item_size) {
-    uint64_t index = LODGE_CHECKED && !member ? 0 : member->extent.size;
-    if (__builtin_expect(LODGE_CHECKED || index >= member->capacity, 0) &&
-        !lodge_member_grow(member)) {
+    const bool is_freed = LODGE_CHECKED && !member;
+    uint64_t index = is_freed ? 0 : member->extent.size;
+    if (is_freed || (__builtin_expect(LODGE_CHECKED || index >= member->capacity, 0) &&
+                     !lodge_member_grow(member))) {
         index = UINT64_MAX;
     } else {
         memcpy((char *)member->extent.data + index * item_size, item, item_size);

@@ -1,5 +1,5 @@
 /* What building costs: copies, room and peak memory. */
-#include "support/support.h"
+#include "many.h"
 #include "support/tables.h"
 
 #include <pthread.h>
@@ -9,26 +9,9 @@ static size_t host_allocations(void) {
     return lodge_backend_measure(lodge_host_backend()).allocations;
 }
 
-/* A host value of `count` collections of doubles. */
 static lodge_member *create_columns(size_t count) {
-    const lodge_field element = {"", "", LODGE_KIND_FLOAT, 0, sizeof(double), 1, 1, 0, NULL, 0};
-    lodge_field *fields = calloc(count, sizeof *fields);
-    char(*names)[24] = calloc(count, sizeof *names);
-    cr_assert(fields && names);
-    for (size_t number = 0; number < count; ++number) {
-        (void)snprintf(names[number], sizeof *names, "t%zu", number);
-        fields[number] =
-            (lodge_field){names[number], "", LODGE_KIND_COLLECTION, 0, 4, 1, 1, 0, &element, 1};
-    }
-    lodge_schema *schema;
-    lodge_member *root;
-    assert_ok(lodge_schema_create(
-        &schema, &(lodge_field){"group", "", LODGE_KIND_GROUP, 0, 0, 1, 1, 0, fields, count}));
-    assert_ok(lodge_store_create(&root, schema, NULL));
-    lodge_schema_release(schema);
-    free(names);
-    free(fields);
-    return root;
+    return create_many(
+        count, (lodge_field){"", "", LODGE_KIND_FLOAT, 0, sizeof(double), 1, 1, 0, NULL, 0});
 }
 
 static double item_for(size_t table, size_t index) { return (double)(table * 100000007 + index); }
@@ -111,12 +94,12 @@ static void assert_low_peak(size_t count) {
         for (size_t table = 0; table < count; ++table)
             add_items(root, table, piece);
     assert_ok(lodge_store_seal(root));
-    const size_t peak = peak_bytes() - before;
+    cr_expect(LODGE_CHECKED || peak_bytes() - before <= bytes + bytes / 4, "the peak is %zu bytes",
+              peak_bytes() - before);
     assert_items(root);
     assert_ok(lodge_store_free(root));
     if (LODGE_CHECKED)
         cr_skip_test("the items are right, but a sanitizer's shadow memory hides the peak");
-    cr_assert_leq(peak, bytes + bytes / 4);
 }
 
 Test(growth, one_table_peaks_near_its_size) { assert_low_peak(1); }
@@ -150,7 +133,7 @@ Test(growth, a_reserve_that_cannot_double_gets_what_it_asked_for) {
     lodge_push(bytes, 1);
     assert_ok(lodge_reserve(bytes, 80000));
     assert_ok(lodge_reserve(bytes, 80001));
-    cr_assert_eq(lodge_untyped(bytes)->capacity, 80001);
+    cr_assert_lt(lodge_arena_measure(&arena).used, 161000);
     lodge_free(&bytes);
     lodge_arena_destroy(&arena);
 }

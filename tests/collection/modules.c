@@ -1,5 +1,5 @@
 #include "modules.h"
-#include "support/support.h"
+#include "many.h"
 
 #define assert_refused(Name, value, message) \
     assert_fails(LODGE_ERROR_CONTENTS, message, lodge_seal(&(Name##_sealed){0}, &(value)))
@@ -49,25 +49,13 @@ Test(pools, the_smallest_of_many_collections_with_one_key_decides) {
     enum {
         COUNT = 40
     };
-    const lodge_field id = {"", "Key", LODGE_KIND_ID, 0, 4, 1, 1, 0, NULL, 0};
-    lodge_field fields[COUNT];
-    char names[COUNT][16];
-    for (int number = 0; number < COUNT; ++number) {
-        (void)snprintf(names[number], sizeof *names, "t%d", number);
-        fields[number] =
-            (lodge_field){names[number], "Key", LODGE_KIND_COLLECTION, 0, 4, 1, 1, 0, &id, 1};
-    }
-    lodge_schema *schema;
-    lodge_member *root;
-    assert_ok(lodge_schema_create(
-        &schema, &(lodge_field){"all", "", LODGE_KIND_GROUP, 0, 0, 1, 1, 0, fields, COUNT}));
-    assert_ok(lodge_store_create(&root, schema, NULL));
+    lodge_member *root =
+        create_many(COUNT, (lodge_field){"", "Key", LODGE_KIND_ID, 0, 4, 1, 1, 0, NULL, 0});
     assert_ok(lodge_member_resize(root, &(size_t){9}, true));
     assert_ok(lodge_member_resize(root + 18, &(size_t){4}, true));
     lodge_member_append(root + COUNT, &(uint32_t){4}, 1);
     assert_fails(LODGE_ERROR_CONTENTS, "t39[9]: id 4 exceeds t17 (4)", lodge_store_seal(root));
     assert_ok(lodge_store_free(root));
-    lodge_schema_release(schema);
 }
 
 Test(rules, run_at_the_seal_after_the_ids_wherever_the_group_is_nested) {

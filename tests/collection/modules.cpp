@@ -73,9 +73,10 @@ Test(modules, a_tagged_id_is_visited_as_the_id_that_it_holds) {
 
 Test(modules, an_exception_from_a_rule_fails_the_seal) {
     auto group = lodge::create<Thrower_host_value>();
+    int &what = *group->what;
     const auto seal = [&] { (void)lodge::seal(std::move(group)); };
     cr_assert(failure_of(seal) == "Thrower: what: zero");
-    *group->what = 1;
+    what = 1;
     cr_assert(failure_of(seal) == "Thrower: its rule threw an exception");
 }
 

@@ -10,7 +10,6 @@ enum {
     SHARED_BYTES_PER_COLLECTION = 8 << 10, /* in the first one */
     LEAST_OWN_BYTES = 256 << 10,           /* a collection that outgrows this gets its own chunk */
     MOST_LEAP_BYTES = 6 << 20,             /* up to here its chunk grows faster than by doubling */
-    POPULATED_AHEAD_BYTES = 32 << 10,
     MOST_HEAP_BYTES = 32 << 20, /* a value that holds more is large; glibc stops reusing here too */
     SPARE_FRACTION = 16,        /* of an own chunk, left for the others to be sealed into */
     WASTE_FRACTION = 8          /* the most that a block, or a large value's pages, may waste */
@@ -18,8 +17,7 @@ enum {
 
 struct chunk {
     lodge_memory memory;
-    size_t used;      /* bytes, to the end of the last footprint */
-    size_t populated; /* bytes whose pages are taken to be resident */
+    size_t used; /* bytes, to the end of the last footprint */
     size_t resident_count;
     bool is_mapped, is_shared;
     bool has_holes; /* where collections have moved away */
@@ -52,28 +50,13 @@ static void expect_more(struct workspace *space, size_t bytes) {
                        space->held_bytes + space->store->block.bytes + bytes > MOST_HEAP_BYTES;
 }
 
-/* The heap has warm pages only if it has been given some back. So a chunk that is larger than any
- * that this process has had before is likely to be cold. */
-static bool is_likely_cold(size_t bytes) {
-    static atomic_size_t largest_so_far;
-    if (bytes <= atomic_load_explicit(&largest_so_far, memory_order_relaxed))
-        return false;
-    atomic_store_explicit(&largest_so_far, bytes, memory_order_relaxed);
-    return true;
-}
-
-static void populate_from(struct chunk *chunk, size_t offset) {
-    chunk->populated = lodge_smaller(chunk->used + POPULATED_AHEAD_BYTES, chunk->memory.bytes);
-    host_pages_populate((char *)chunk->memory.address + offset, chunk->populated - offset);
-}
-
 static lodge_status add_chunk(struct chunk **fresh, struct workspace *space, size_t bytes,
                               bool wants_huge_pages) {
     expect_more(space, bytes);
     struct chunk *chunk = malloc(sizeof *chunk);
     if (!chunk)
         return lodge_out_of_host_memory("growing");
-    *chunk = (struct chunk){.populated = SIZE_MAX, .is_mapped = space->is_large};
+    *chunk = (struct chunk){.is_mapped = space->is_large};
     const lodge_status status =
         chunk->is_mapped ? host_pages_map(&chunk->memory, bytes, wants_huge_pages, space->backend)
                          : lodge_memory_allocate(&chunk->memory, bytes, false,
@@ -215,8 +198,6 @@ bool workspace_grow_quickly(struct workspace *space, lodge_member *collection, s
         return false;
 
     chunk->used = offset + bytes;
-    if (chunk->used > chunk->populated)
-        populate_from(chunk, lodge_larger(offset, chunk->populated));
     chunk->resident_count += !is_last;
     *home = chunk;
     collection->extent.data = (char *)chunk->memory.address + offset;
@@ -247,8 +228,6 @@ static lodge_status grow_in_shared_chunk(struct workspace *space, lodge_member *
         struct chunk *fresh;
         LODGE_TRY(add_chunk(&fresh, space, next_shared_bytes(space, bytes), !collection->capacity));
         fresh->is_shared = true;
-        if (space->is_built_in && !space->is_large && is_likely_cold(fresh->memory.bytes))
-            fresh->populated = 0;
         space->shared_bytes += fresh->memory.bytes;
         set_open_chunk(space, fresh);
     }

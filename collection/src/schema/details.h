@@ -4,7 +4,7 @@
 
 #include "schema_internal.h"
 
-#include <lodge/collection/describe.h>
+#include <lodge/collection/detail/parts.h>
 
 /* Makes `number` the character, short float or complex number that its label spells, if any. */
 void details_from_spelling(lodge_field *number);

@@ -130,9 +130,9 @@ lodge_field lodge_describe_outline_(lodge_arena *scratch, const lodge_outline_ *
     return describe_type(&(struct walk){.scratch = scratch}, outline);
 }
 
-lodge_field declared_describe_after(lodge_arena *scratch, const lodge_outline_ *earlier,
+lodge_field declared_describe_after(lodge_arena *scratch, const lodge_outline_ *outline_before,
                                     const lodge_outline_ *outline) {
     struct walk walk = {.scratch = scratch};
-    (void)describe_type(&walk, earlier);
+    (void)describe_type(&walk, outline_before);
     return describe_type(&walk, outline);
 }

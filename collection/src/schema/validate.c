@@ -90,8 +90,7 @@ static lodge_status validate_tagged_id(schema_tally *tally, const lodge_field *f
 }
 
 static lodge_status validate_element(schema_tally *tally, const lodge_field *field,
-                                     const lodge_field *collection, const char *name,
-                                     size_t depth) {
+                                     const lodge_field *planes, const char *name, size_t depth) {
     LODGE_TRY(admit(tally, field, name, depth));
     if ((unsigned)field->kind > LODGE_KIND_RECORD)
         return broken(name, "this kind cannot be an element");
@@ -105,7 +104,7 @@ static lodge_status validate_element(schema_tally *tally, const lodge_field *fie
     if (has_fields != (field->field_count > 0) ||
         (field->kind == LODGE_KIND_QUANTITY && field->field_count != 1))
         return broken(name, "its number of fields does not suit its kind");
-    LODGE_TRY(details_validate(tally, field, collection, name));
+    LODGE_TRY(details_validate(tally, field, planes, name));
 
     size_t end = 0;
     for (size_t index = 0; index < field->field_count; ++index) {

@@ -41,7 +41,7 @@ static lodge_status check_text(const char *what, const char *text, size_t limit)
 
 static void remove_pair(struct attribute_list *list, const char *key) {
     size_t place;
-    if (!find_key(&place, list, key))
+    if (!list->pairs || !find_key(&place, list, key))
         return;
     free((void *)list->pairs[place].key);
     --list->count;

@@ -62,26 +62,26 @@ lodge_status lodge_member_assign(lodge_member *target, const lodge_member *sourc
 
 /* The schema of `other` alone, with its keys labelled as the owner's schema labels them. */
 static lodge_status describe_other(lodge_schema **schema, const lodge_member *other,
-                                   const lodge_outline_ *outline,
-                                   const lodge_outline_ *other_outline) {
+                                   const lodge_outline_ *outline_before,
+                                   const lodge_outline_ *outline) {
     lodge_arena scratch = lodge_arena_create(NULL);
-    const lodge_field tree =
-        outline ? declared_describe_after(&scratch, outline, other_outline) : *other->entry->field;
-    const lodge_status status = scratch.status.code == LODGE_OK
-                                    ? lodge_schema_create(schema, &tree)
-                                    : lodge_blame(other->entry->path, scratch.status);
-    lodge_arena_destroy(&scratch);
+    const lodge_field tree = outline_before
+                                 ? declared_describe_after(&scratch, outline_before, outline)
+                                 : *other->entry->field;
+    lodge_status status = scratch.status;
     if (status.code == LODGE_OK)
-        schema_order_keys(*schema);
+        status = lodge_schema_create(schema, &tree);
+    lodge_arena_destroy(&scratch);
     return status;
 }
 
 static bool keep_target(struct outside *outside, size_t number, struct target target) {
     if (!target.path)
         return true;
-    char *path = lodge_arena_new(&outside->paths, char, strlen(target.path) + 1);
+    const size_t bytes = strlen(target.path) + 1;
+    char *path = lodge_arena_new(&outside->paths, char, bytes);
     outside->targets[number] =
-        (struct target){path ? strcpy(path, target.path) : NULL, target.size, NULL};
+        (struct target){path ? memcpy(path, target.path, bytes) : NULL, target.size, NULL};
     return path != NULL;
 }
 
@@ -112,13 +112,14 @@ static struct outside *add_targets(const struct lodge_store *store, const lodge_
 }
 
 lodge_status lodge_store_check_against_(lodge_member *root, const lodge_member *other,
-                                        const lodge_outline_ *outline,
-                                        const lodge_outline_ *other_outline) {
+                                        const lodge_outline_ *owners_outline,
+                                        const lodge_outline_ *outline) {
     LODGE_TRY(store_check_root(root, STORE_ANY_ON_HOST, "check the ids of"));
     LODGE_TRY(lodge_member_check(other, STORE_SEALED, "check ids against it"));
     struct lodge_store *store = root->store;
     lodge_schema *other_schema;
-    LODGE_TRY(describe_other(&other_schema, other, outline, other_outline));
+    LODGE_TRY(describe_other(&other_schema, other, owners_outline, outline));
+    schema_order_keys(other_schema);
     struct outside *fresh = add_targets(store, other, other_schema), *old = store->outside;
     lodge_schema_release(other_schema);
     if (!fresh)
