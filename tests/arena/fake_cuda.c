@@ -219,7 +219,6 @@ static CUresult retain_primary(CUcontext *context, CUdevice gpu) {
 
 static CUresult copy(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
     memcpy((void *)to, (const void *)from, bytes);
-    fake.last_copy_was_pinned = pinned[find_pinned((char *)from)].bytes != 0;
     fake.last_copied_stream = stream;
     return queue_on(stream);
 }

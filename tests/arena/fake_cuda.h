@@ -21,7 +21,7 @@ typedef struct fake_cuda {
 
     /* What it has seen. A misuse is a call on an object of another context, or of an ended one. */
     atomic_int misuses, live_objects, kernel_launches, device_waits, pool_allocations;
-    atomic_bool has_spoiled_capture, last_copy_was_pinned;
+    atomic_bool has_spoiled_capture;
     atomic_size_t device_bytes, pinned_bytes;
     _Atomic(void *) last_copied_stream;
 

@@ -97,25 +97,20 @@ Test(gpu_memory, a_failure_to_pin_is_an_error_that_leaves_the_value_whole) {
     close_fake_gpu(stream);
 }
 
-Test(gpu_copies, pageable_memory_is_relayed_once_that_repays_pinning_and_the_relay_is_idle) {
+Test(gpu_copies, pageable_memory_of_any_length_arrives_whole_and_pins_nothing) {
     const lodge_stream stream = open_fake_gpu(0);
-    const lodge_memory memory = allocate(9 * mebibyte, stream);
-    unsigned char *sent = malloc(memory.bytes);
+    const lodge_memory memory = allocate(3 * mebibyte, stream);
+    unsigned char *sent = malloc(memory.bytes), *arrived = memory.address;
     uint64_t seed = 1;
     for (size_t index = 0; index < memory.bytes; ++index)
-        sent[index] = (unsigned char)next_random(&seed);
-    for (int round = 0; round < 60; ++round) {
-        const size_t bytes = 1 + random_below(&seed, round < 30 ? mebibyte : memory.bytes - 100);
-        assert_ok(lodge_memory_upload(memory.address, sent + round, bytes, stream));
-        cr_assert(!memcmp(memory.address, sent + round, bytes));
-        cr_assert(round > 3 || fake.pinned_bytes == 0, "the first copies pin nothing");
+        sent[index] = (unsigned char)(next_random(&seed) | 1);
+    for (size_t round = 0; round < 40; ++round) {
+        const size_t bytes =
+            round < 3 ? mebibyte + round - 1 : random_below(&seed, memory.bytes - 100);
+        memset(arrived, 0, memory.bytes);
+        assert_ok(lodge_memory_upload(arrived, sent + round, bytes, stream));
+        cr_assert(!memcmp(arrived, sent + round, bytes) && arrived[bytes] == 0);
     }
-    fake.is_busy = true;
-    for (int round = 0; round < 3; ++round) {
-        assert_ok(lodge_memory_upload(memory.address, sent, mebibyte, stream));
-        cr_assert_eq(fake.last_copy_was_pinned, round == 0, "only an idle relay is used");
-    }
-    lodge_backend_trim(stream.backend);
     cr_assert_eq(fake.pinned_bytes, 0);
     free(sent);
     lodge_memory_release(memory, stream);

@@ -108,8 +108,8 @@ static void write_sequence(const void *untyped, size_t thread) {
 }
 
 /* An integer needs no sign: only its own low bytes are ever stored. */
-static number widen(const void *component, size_t size, bool is_real) {
-    number wide = {0};
+static wide_number widen(const void *component, size_t size, bool is_real) {
+    wide_number wide = {0};
     float narrow;
     if (is_real && size == sizeof narrow)
         wide.real = *(float *)memcpy(&narrow, component, size);

@@ -22,16 +22,16 @@ typedef struct value_job {
     region to;
 } value_job;
 
-typedef union number {
+typedef union wide_number {
     uint64_t integer;
     double real;
-} number;
+} wide_number;
 
 /* A plain sequence is a striped one with one item per thread. */
 typedef struct sequence_job {
     region to;
     size_t component_size, warp_width, items_per_thread;
-    number first, step;
+    wide_number first, step;
     bool is_real;
 } sequence_job;
 

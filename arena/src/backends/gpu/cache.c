@@ -169,8 +169,6 @@ void gpu_cache_disown(gpu_device *device, const gpu_block *block) {
 
 bool gpu_cache_hold_for_stream(gpu_device *device, gpu_block *block, const gpu_visit *visit,
                                void *stream) {
-    gpu_event_release(device, block->released);
-    block->released = NULL;
     if (!vendor_stream_id(&block->stream_id, stream) &&
         !gpu_event_record(&block->released, device, visit, stream))
         return true;

@@ -61,8 +61,7 @@ typedef struct gpu_device {
     lodge_cuda_options options;
     atomic_int users; /* the device backend and its pinned one */
     atomic_bool uses_pool, cannot_gather;
-    atomic_size_t runs_patched, bytes_not_relayed;
-    _Atomic(gpu_block *) relay; /* see copy.c; null while a thread is using it */
+    atomic_size_t runs_patched;
 
     pthread_mutex_t lock; /* covers the rest */
     gpu_cache device_cache, pinned_cache;

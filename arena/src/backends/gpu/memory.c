@@ -117,13 +117,11 @@ void gpu_release_pinned(void *context, lodge_memory memory, void *stream) {
 }
 
 void gpu_trim(void *context) {
-    gpu_release_relay(context);
     gpu_cache_empty(context);
     gpu_pool_trim(context);
 }
 
 void gpu_memory_close(gpu_device *device) {
-    gpu_release_relay(device);
     gpu_cache_empty(device);
     gpu_block_destroy_parked(device);
     gpu_pool_close(device);

@@ -13,7 +13,6 @@ void gpu_memory_close(gpu_device *device);
 
 /* copy.c */
 lodge_status gpu_copy(void *context, void *to, const void *from, size_t bytes, void *stream);
-void gpu_release_relay(gpu_device *device);
 
 /* patch.c */
 lodge_status gpu_patch(void *context, const lodge_patch *patch, void *stream);
