@@ -128,8 +128,8 @@ static lodge_status validate_collection(schema_tally *tally, const lodge_field *
         return broken(name, "only a column can have planes");
     if (field->fixed_size > (is_column ? 0 : LODGE_MAX_ITEM_BYTES))
         return broken(name, "it cannot have this fixed size");
-    const lodge_field *element = field->fields;
-    LODGE_TRY(validate_element(tally, element, field, name, depth));
+    const lodge_field *element = field->fields, *planes = field;
+    LODGE_TRY(validate_element(tally, element, planes, name, depth));
     if (element->size * values_in(element) > LODGE_MAX_ITEM_BYTES / values_in(field))
         return past_limit(name, "an element's size is", LODGE_MAX_ITEM_BYTES);
     return lodge_ok();
