@@ -1,4 +1,6 @@
 if(TARGET lodge::image)
   lodge_add_program(image_cache SOURCES cache.c USES lodge::image)
   lodge_add_example_test(image_cache "the last square is 998001" image_cache squares.lodge)
+  lodge_add_program(image_upgrade SOURCES upgrade.c USES lodge::image)
+  lodge_add_example_test(image_upgrade "^version 1: iron, 7.875 g/cm3 at 293.6 K\n$" image_upgrade)
 endif()

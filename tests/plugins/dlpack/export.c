@@ -1,3 +1,4 @@
+#include "plugins/image/rich.h"
 #include "support/support.h"
 #include "support/tables.h"
 
@@ -7,6 +8,8 @@
 enum {
     COUNT = 10
 };
+
+LODGE_COLLECTION(Waves, double _Complex);
 
 static Tables_sealed tables;
 static void set_up(void) { assert_ok(make_tables(&tables, COUNT, NULL)); }
@@ -25,7 +28,7 @@ static void assert_layout(const lodge_member *collection, const char *field, con
     const DLTensor tensor = managed->dl_tensor;
     char text[128];
     int length =
-        snprintf(text, sizeof text, "%c%d", "iuf???b"[tensor.dtype.code], tensor.dtype.bits);
+        snprintf(text, sizeof text, "%c%d", "iuf?Bcb"[tensor.dtype.code], tensor.dtype.bits);
     for (int axis = 0; axis < tensor.ndim; ++axis)
         length += snprintf(text + length, sizeof text - (size_t)length, " %ld/%ld",
                            (long)tensor.shape[axis], (long)tensor.strides[axis]);
@@ -43,6 +46,24 @@ Test(dlpack, a_sealed_collection_is_lent_in_place_and_read_only) {
     cr_assert_eq(tensor->dl_tensor.data, &lodge_at(tables.temperatures, lodge_id(Materials, 0)));
     tensor->deleter(tensor);
     assert_layout(lodge_untyped(tables.temperatures), NULL, "f32 10/1");
+}
+
+Test(dlpack, short_floats_complex_numbers_and_every_dimension_keep_their_types) {
+    static_assert(sizeof(Atom) == 36, "the strides below are for this size");
+    Rich_sealed rich;
+    assert_ok(make_rich(&rich));
+    assert_layout(lodge_untyped(rich.atoms), "radius", "f16 2/18");
+    assert_layout(lodge_untyped(rich.atoms), "weight", "B16 2/18");
+    assert_layout(lodge_untyped(rich.atoms), "symbol", "u8 2/36 3/1");
+    assert_layout(lodge_untyped(rich.atoms), "shells", "u8 2/36 2/6 3/2 2/1");
+    assert_layout(lodge_untyped(rich.voxels.moments), NULL, "i16 1/1 2/64 1/384 3/128");
+    lodge_free(&rich);
+
+    Waves_host_value waves;
+    assert_ok(lodge_create(Waves, &waves, NULL));
+    assert_ok(lodge_resize(waves, 3));
+    assert_layout(lodge_untyped(waves), NULL, "c128 3/1");
+    lodge_free(&waves);
 }
 
 Test(dlpack, a_record_is_a_row_of_bytes_and_its_fields_are_strided) {

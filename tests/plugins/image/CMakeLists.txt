@@ -22,10 +22,13 @@ lodge_add_program(test_image_threads SOURCES threads.c USES lodge::image)
 add_test(NAME image_threads COMMAND test_image_threads)
 set_tests_properties(image_threads PROPERTIES LABELS threads)
 
-# It drives no compiler, so it runs in every configuration.
-lodge_add_script_test(image_command command.py)
-set_tests_properties(image_command PROPERTIES LABELS "")
-set_property(TEST image_command APPEND PROPERTY ENVIRONMENT LODGE_COMMAND=$<TARGET_FILE:lodge_command>)
+foreach(name command diff header)
+  lodge_add_script_test(image_${name} ${name}.py)
+  set_property(TEST image_${name} APPEND PROPERTY ENVIRONMENT
+               LODGE_COMMAND=$<TARGET_FILE:lodge_command>)
+endforeach()
+# These drive no compiler, so they run in every configuration.
+set_tests_properties(image_command image_diff PROPERTIES LABELS "")
 
 # The fuzzer needs its own build of the reader, and of the core behind it, to see their branches.
 if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND LODGE_SANITIZE MATCHES address)

@@ -1,54 +1,23 @@
 """The `lodge` command, against the independent reader and writer in image_format.py."""
 
-import csv
-import io
 import json
 import math
-import os
 import random
+import re
 import struct
-import subprocess
-import tempfile
-import unittest
-from pathlib import Path
 
 import image_format
+import random_images
 import toolchain
-from image_format import FLOAT, RECORD, SIGNED, UNSIGNED, Node
-
-SAMPLE = Path(__file__).with_name("version-1.lodge")
-HOSTILE_NAMES = [
-    b"=1+1", b"+x", b"-x", b"@SUM(A1)", b" =1", b"1e5", b"\t=1", b'a",=1', b"a;=1", b"a\r\n=1",
-    b"\x1b[2J", b"\xc2\x9b2J", b"\x9b2J", b"%s%n", "a\u202eb".encode(), b"\xed\xa0\x80", b"a\\x1b",
-]  # fmt: skip
+from commanding import HOSTILE_NAMES, RICH, SAMPLE, CommandTest
+from image_format import CHAR, FLOAT, RECORD, SIGNED, UNSIGNED, Node
 
 
 def parse_cell(cell, like):
     return bytes.fromhex(cell[2:]) if isinstance(like, bytes) else type(like)(cell)
 
 
-class Command(unittest.TestCase):
-    def lodge(self, *arguments, code=0, stdout=subprocess.PIPE):
-        """What it printed: to standard output on success, and otherwise to standard error."""
-        command = [os.environ["LODGE_COMMAND"], *arguments]
-        done = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, check=False)
-        self.assertEqual(done.returncode, code, done.stderr)
-        self.assertFalse(done.stdout if code else done.stderr)
-        return (done.stderr if code else done.stdout).decode()
-
-    def dump(self, *arguments):
-        return list(csv.reader(io.StringIO(self.lodge("dump", *arguments))))
-
-    def file_of(self, data):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        path = Path(folder.name, "image")
-        path.write_bytes(data)
-        return path
-
-    def image_of(self, element, data):
-        return self.file_of(image_format.write({b"data": (element, data)}))
-
+class Command(CommandTest):
     def test_dump_agrees_with_another_reader_on_every_member(self):
         members = image_format.read(SAMPLE.read_bytes())
         self.assertEqual(members["tracks.covariance"][4], [400, 401, 402, 410, 411, 412])
@@ -69,6 +38,40 @@ class Command(unittest.TestCase):
         self.assertEqual(heading[:3], ["material", "covariance[0][0]", "covariance[0][1]"])
         self.assertEqual(row, ["4", "400", "401", "402", "410", "411", "412"])
         self.assertEqual(self.dump(SAMPLE, "offsets", "--range", ":0"), [["offsets"]])
+
+    def test_dump_shows_text_names_and_every_dimension(self):
+        heading, iron, helium = self.dump(RICH, "atoms")
+        self.assertEqual(
+            heading[5:9], ["form.real", "form.imag", "shells[0][0][0]", "shells[0][0][1]"]
+        )
+        self.assertEqual(iron[:7], ["Fe", "SOLID", "iron", "1.25", "56", "26", "-0.5"])
+        self.assertEqual((helium[2], heading[-1], iron[-1]), ("hélium", "shells[1][2][1]", "12"))
+        self.assertEqual(self.dump(RICH, "title")[1], ['Two "atoms", no more'])
+        self.assertEqual(self.dump(RICH, "notes")[1:], [[""], ["'=1+1"]])
+        heading, row = self.dump(RICH, "voxels")
+        self.assertEqual((heading[4], row[0], row[4]), ("moments[1][0][0]", "not known", "4"))
+
+    def test_a_string_cannot_drive_a_terminal_or_leave_its_cell(self):
+        data = b"".join(name.ljust(12, b"\0") for name in HOSTILE_NAMES)
+        path = self.image_of(Node(UNSIGNED, 1, rows=12, meaning=CHAR), data)
+        self.assertTrue(self.lodge("dump", path, "data").replace("\n", "").isprintable())
+        cells = [cell for (cell,) in self.dump(path, "data")[1:]]
+        self.assertEqual(len(set(cells)), len(HOSTILE_NAMES))
+        self.assertEqual([cell for cell in cells if cell[0] in "=+-@ " or ";" in cell], [])
+
+    def test_inspect_gives_the_version_attributes_and_details(self):
+        root, _ = image_format.read_root(RICH.read_bytes())
+        report = json.loads(self.lodge("inspect", "--json", RICH))
+        stored = {note.name.decode(): note.label.decode() for note in root.notes}
+        self.assertEqual(stored, {"source": "a test", "version": "3"})
+        self.assertEqual(report["attributes"], {"": stored, "atoms": {"checked": ""}})
+        fields = {field["name"]: field for field in report["collections"][2]["element"]["fields"]}
+        self.assertEqual(fields["state"]["enumerators"], {"not known": -1, "SOLID": 0, "GAS": 7})
+        self.assertEqual(
+            (fields["shells"]["dimensions"], fields["form"]["meaning"]), ([2, 3, 2], "complex")
+        )
+        self.assertRegex(self.lodge("inspect", RICH), r"(?s)version 2\n  @source = a test.*7 = GAS")
+        self.assertIn("format version 1", self.lodge("inspect", SAMPLE))
 
     def test_floats_read_back_bit_for_bit(self):
         source = random.Random(1)
@@ -124,6 +127,20 @@ class Command(unittest.TestCase):
         self.assertRegex(table, rf"tables.materials +5 +240 +{24000 / size:.1f}% +record<Material>")
         self.assertRegex(table, r"\+16 +fractions: range32<Reals>")
 
+    def test_no_name_escapes_into_a_headers_code(self):
+        for path in [SAMPLE, RICH, *map(self.file_of, random_images.images(20))]:
+            code = re.sub(r'"[^"\n]*"', "", self.lodge("header", path)).replace("\\\n", "")
+            self.assertRegex(
+                code.partition("\n")[2], re.compile(r"\A[\w\s#<>/.,;()\[\]{}=-]*\Z", re.ASCII)
+            )
+
+    def test_a_headers_name_must_be_an_identifier(self):
+        self.assertIn("LODGE_GROUP(Sample, ", self.lodge("header", SAMPLE))
+        for name in ("a b", "class", "", "x);"):
+            self.assertIn(
+                "cannot name a group", self.lodge("header", SAMPLE, "--name", name, code=1)
+            )
+
     def test_verify_names_the_cause_and_a_damaged_file_can_still_be_examined(self):
         image = image_format.write({b"data": (Node(UNSIGNED, 1), bytes(5 << 20))})
         self.assertIn("sound", self.lodge("verify", self.file_of(image)))
@@ -149,6 +166,7 @@ class Command(unittest.TestCase):
     def test_usage_errors_exit_2(self):
         ranges = [f"dump f c --range={span}" for span in ("", "3", "-1:2", "2:1", "1:" + "9" * 30)]
         others = ["", "list f", "verify", "verify f g h i", "dump f", "dump f c --range"]
+        others += ["diff f", "header f --name", "verify f --name=A"]
         for line in [*ranges, *others, "verify f --json", "inspect f --range 0:1", "verify f -x"]:
             self.assertIn("usage: lodge", self.lodge(*line.split(), code=2), line)
 

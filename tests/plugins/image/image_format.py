@@ -7,8 +7,9 @@ import unittest
 from dataclasses import dataclass, field
 
 OPAQUE, BOOL, SIGNED, UNSIGNED, FLOAT, ID, RANGE, QUANTITY, RECORD = range(9)
-COLLECTION, GROUP, COLUMNS = 9, 10, 11
-IDENTITY = (b"\x89LODGE\r\n", 0x01020304, 1)
+COLLECTION, GROUP, COLUMNS, DIMENSION, ENUMERATOR, ATTRIBUTE = range(9, 15)
+CHAR, TEXT, BFLOAT16, COMPLEX, ENUM = range(1, 6)
+IDENTITY = (b"\x89LODGE\r\n", 0x01020304)
 HEADER, NODE, CHUNK = struct.Struct("<8sII5Q"), struct.Struct("<8I2Q"), 2 << 20
 
 
@@ -36,13 +37,20 @@ class Node:
     columns: int = 1
     offset: int = 0
     count: int = 0
+    meaning: int = 0
+    notes: list = field(default_factory=list)
+    data: bytes = b""  # for writing: a collection's or scalar's, planes included
 
 
 def read_tree(nodes, text):
-    kind, fields, name, label, size, rows, columns, _, offset, count = next(nodes)
+    """Takes a node, with its notes and its children, off the end of the list `nodes`."""
+    kind, fields, name, label, size, rows, columns, meaning, offset, count = nodes.pop()
     name, label = (text[at : text.index(0, at)] for at in (name, label))
-    inner = [read_tree(nodes, text) for _ in range(fields)]
-    return Node(kind, size, name, inner, label, rows, columns, offset, count)
+    node = Node(kind, size, name, [], label, rows, columns, offset, count, meaning)
+    while kind < DIMENSION and nodes and nodes[-1][0] >= DIMENSION:
+        node.notes.append(read_tree(nodes, text))
+    node.fields = [read_tree(nodes, text) for _ in range(fields)]
+    return node
 
 
 def numbers(node, data, at):
@@ -89,40 +97,66 @@ def members(group, payload, prefix=""):
             yield path, items(node, payload)
 
 
-def read(image):
-    """Checks every checksum, and gives each member's items by its path."""
+def read_root(image):
+    """Checks every checksum, and gives the tree and the payload."""
     *identity, node_count, text_bytes, start, payload_bytes, _ = HEADER.unpack_from(image)
     payload, checksums_at = image[start:], 64 + node_count * NODE.size
     text_at = checksums_at + 8 * -(-payload_bytes // CHUNK)
-    assert tuple(identity) == IDENTITY and len(payload) == payload_bytes
+    assert identity in ([*IDENTITY, 1], [*IDENTITY, 2]) and len(payload) == payload_bytes
     assert image[48:64] == xxh3(image[64:start]) + xxh3(image[:56])
     assert image[checksums_at:text_at] == chunk_checksums(payload)
-    root = read_tree(
-        NODE.iter_unpack(image[64:checksums_at]), image[text_at : text_at + text_bytes]
-    )
-    return dict(members(root, payload))
+    nodes = list(NODE.iter_unpack(image[64:checksums_at]))[::-1]
+    return read_tree(nodes, image[text_at : text_at + text_bytes]), payload
 
 
-def pack_tree(node, text):
+def read(image):
+    """Each member's items, by its path."""
+    return dict(members(*read_root(image)))
+
+
+def walk(node):
+    yield node
+    for inner in (*node.notes, *node.fields):
+        yield from walk(inner)
+
+
+def pack_node(node, text):
     places = []
     for word in (node.name, node.label):
         places.append(len(text) if word else 0)
         text += word + b"\0" if word else b""
-    shape = (node.size, node.rows, node.columns, 0, node.offset, node.count)
-    own = NODE.pack(node.kind, len(node.fields), *places, *shape)
-    return own + b"".join(pack_tree(inner, text) for inner in node.fields)
+    shape = (node.size, node.rows, node.columns, node.meaning, node.offset, node.count)
+    return NODE.pack(node.kind, len(node.fields), *places, *shape)
+
+
+def place(member, payload):
+    if member.kind in (GROUP, COLUMNS):
+        for inner in member.fields:
+            place(inner, payload)
+    else:
+        member.offset = len(payload)
+        payload += member.data + bytes(32 + -(len(member.data) + 32) % 128)
+
+
+def write_root(root):
+    """An image of a tree whose collections and scalars have their `data`."""
+    payload, text = bytearray(), bytearray(1)
+    place(root, payload)
+    nodes = b"".join(pack_node(node, text) for node in walk(root))
+    version = 2 if any(node.meaning or node.notes for node in walk(root)) else 1
+    directory = nodes + chunk_checksums(payload) + text
+    directory += bytes(-(64 + len(directory)) % 128)
+    sizes = (len(nodes) // NODE.size, len(text), 64 + len(directory), len(payload))
+    header = HEADER.pack(*IDENTITY, version, *sizes, 0)[:48] + xxh3(directory)
+    return header + xxh3(header) + directory + payload
+
+
+def collection(name, element, data, key=b""):
+    count = len(data) // (element.size * element.rows * element.columns)
+    return Node(COLLECTION, 4, name, [element], key, count=count, data=data)
 
 
 def write(collections):
     """An image of {name: (element, bytes)}."""
-    root, payload, text = Node(GROUP, label=b"Written"), b"", bytearray(1)
-    for name, (element, data) in collections.items():
-        count = len(data) // (element.size * element.rows * element.columns)
-        root.fields.append(Node(COLLECTION, 4, name, [element], offset=len(payload), count=count))
-        payload += data + bytes(32 + -(len(data) + 32) % 128)
-    nodes = pack_tree(root, text)
-    directory = nodes + chunk_checksums(payload) + text
-    directory += bytes(-(64 + len(directory)) % 128)
-    sizes = (len(nodes) // NODE.size, len(text), 64 + len(directory), len(payload))
-    header = HEADER.pack(*IDENTITY, *sizes, 0)[:48] + xxh3(directory)
-    return header + xxh3(header) + directory + payload
+    fields = [collection(name, *rest) for name, rest in collections.items()]
+    return write_root(Node(GROUP, label=b"Written", fields=fields))

@@ -3,12 +3,12 @@
 #ifndef LODGE_TESTS_RICH_H
 #define LODGE_TESTS_RICH_H
 
-#include <lodge/image/image.h>
 #include <lodge/lodge.h>
 #include <lodge/soa/soa.h>
 
 LODGE_TEXT(Words);
-#define STATES(X) X(SOLID) X(GAS, 7) X(STATE_UNKNOWN, -1, "not known")
+#define STATES(X) \
+    X(STATE_SOLID, 0, "SOLID") X(STATE_GAS, 7, "GAS") X(STATE_UNKNOWN, -1, "not known")
 LODGE_ENUM(State, int8_t, STATES);
 #define ATOM_FIELDS(X)        \
     X(char, symbol, [3])      \
@@ -36,14 +36,14 @@ LODGE_GROUP(Rich, RICH);
 /* The radii are 1.25 and 0.5, and the weights 56 and 4. */
 static inline void fill_rich(Rich_host_value rich) {
     const Atom iron = {"Fe",
-                       SOLID,
+                       STATE_SOLID,
                        lodge_append_text(rich.words, "iron"),
                        {0x3D00},
                        {0x4260},
                        {26, -0.5F},
                        {{{1, 2}, {3, 4}, {5, 6}}, {{7, 8}, {9, 10}, {11, 12}}}};
-    const Atom helium = {"He",     GAS,      lodge_append_text(rich.words, "h\xC3\xA9lium"),
-                         {0x3800}, {0x4080}, {2, 0},
+    const Atom helium = {"He",     STATE_GAS, lodge_append_text(rich.words, "h\xC3\xA9lium"),
+                         {0x3800}, {0x4080},  {2, 0},
                          {{{2}}}};
     const Voxel voxel = {STATE_UNKNOWN, {{{1, 2, 3}}, {{4, 5, 6}}}};
     lodge_push(rich.atoms, iron);
