@@ -24,6 +24,11 @@ foreach(library ${libraries})
 endforeach()
 install(TARGETS lodge_python ${libraries} LIBRARY DESTINATION lodge COMPONENT python)
 
+# The command, which `python -m lodge` runs.
+set_target_properties(lodge_command PROPERTIES INSTALL_RPATH "$ORIGIN/..")
+add_dependencies(lodge_python lodge_command)
+install(TARGETS lodge_command RUNTIME DESTINATION lodge/bin COMPONENT python)
+
 # The headers, for kernels that are compiled at run time.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/arena ${PROJECT_SOURCE_DIR}/collection
                   ${PROJECT_SOURCE_DIR}/ldg ${PROJECT_SOURCE_DIR}/plugins/

@@ -8,21 +8,26 @@ tensor = torch.from_dlpack(mirror["energies"])
 from pathlib import Path
 
 from . import _core
+from ._array import Array
 from ._errors import Code, Error
 from ._fields import RANGE, RANGE64
 from ._group import Group, open
 from ._mirror import DeviceCollection, Mirror
-from ._save import ragged, save
+from ._notes import declare
+from ._ragged import ragged
+from ._save import save
 
 __version__ = _core.VERSION
 __all__ = [
     "RANGE",
     "RANGE64",
+    "Array",
     "Code",
     "DeviceCollection",
     "Error",
     "Group",
     "Mirror",
+    "declare",
     "device_count",
     "include_dir",
     "open",

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from . import _core
-from ._fields import DType, Shape, decode, printable
+from ._fields import DType, Shape, decode, encode, is_bfloat16, printable
 from ._to_numpy import layout_of
 
 _MOST_LINES = 40
@@ -17,7 +17,13 @@ class Members(Mapping[str, Any]):
     reaches a device with no work for each member."""
 
     def __init__(self, member: _core.Member) -> None:
-        self._member = member
+        self._open_member: _core.Member | None = member
+
+    @property
+    def _member(self) -> _core.Member:
+        if self._open_member is None:
+            raise ValueError("the group is closed; open its file again")
+        return self._open_member
 
     @cached_property
     def _children(self) -> dict[str, _core.Member]:
@@ -30,10 +36,22 @@ class Members(Mapping[str, Any]):
     def _wrap(self, child: _core.Member) -> Any: ...
 
     def __getitem__(self, name: str) -> Any:
-        return self._wrap(self._children[name])
+        """A member by its name, or by a path such as "physics.materials.density"."""
+        first, *rest = name.split(".") if isinstance(name, str) else [name]
+        if name in self._children:
+            return self._wrap(self._children[name])
+        if first not in self._children:
+            raise KeyError(name)
+        found = self._wrap(self._children[first])
+        for part in rest:
+            if part not in (found if isinstance(found, Members) else found.dtype.names or ()):
+                raise KeyError(name)
+            found = found[part]
+        return found
 
     def __contains__(self, name: object) -> bool:
-        return name in self._children
+        is_path = isinstance(name, str) and "." in name
+        return super().__contains__(name) if is_path else name in self._children
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._children)
@@ -44,6 +62,10 @@ class Members(Mapping[str, Any]):
     # A mapping compares its values, which arrays cannot answer with one bool.
     __eq__ = object.__eq__
     __hash__ = object.__hash__
+
+    def header(self, name: str | None = None) -> str:
+        """The C header that declares this group as `name`: what `lodge header` prints."""
+        return decode(self._member.header(None if name is None else encode(name)))
 
     def _rows(self, prefix: str = "") -> Iterator[tuple[str, _core.Member]]:
         for name, child in self._children.items():
@@ -68,6 +90,8 @@ class Members(Mapping[str, Any]):
 def summary(dtype: DType, shape: Shape) -> str:
     """Such as `float32[10, 3]`, or `{mass: float64, tint: uint8[3]}[10]`."""
     axes = str(list(shape)) if shape else ""
+    if is_bfloat16(dtype):
+        return f"bfloat16{axes}"
     if dtype.names is None:
         return f"{dtype.str[1:] if dtype.kind in 'SUV' else dtype.name}{axes}"
     fields = (

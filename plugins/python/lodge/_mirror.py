@@ -1,28 +1,20 @@
-"""Groups and collections on a device, and the DLPack protocol."""
+"""Groups and collections on a device, and the protocols that lend them."""
 
-import functools
-import operator
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._array import Array, read
+from ._devices import DLPACK_CUDA, DLPACK_OTHER_DEVICE
+from ._devices import open_device as open_device
 from ._errors import Error
-from ._fields import DType, Shape, decode, encode, printable
+from ._fields import DType, Field, Shape, decode, encode, field_at, printable
 from ._members import Members, summary
-from ._to_numpy import array_over, layout_of
+from ._to_numpy import layout, layout_of, planes_and_element, strides_of
 
-_DLPACK_CUDA, _DLPACK_OTHER_DEVICE = 2, 12
 _NO_ORDERING, _LEGACY_DEFAULT_STREAM = -1, 1
-
-
-@functools.cache
-def open_device(ordinal: int) -> _core.Device:
-    """Each GPU is opened once, so that its pool and its stream serve every mirror."""
-    if not hasattr(ordinal, "__index__"):
-        raise TypeError(f"a device is a GPU's number, not {type(ordinal).__name__}")
-    return _core.Device.cuda(operator.index(ordinal))
 
 
 def stream_handle(stream: Any) -> int:
@@ -55,7 +47,7 @@ class Mirror(Members):
 
     def _wrap(self, child: _core.Member) -> Any:
         if child.is_scalar:
-            return array_over(child)
+            return read(child)
         return (Mirror if child.is_group else DeviceCollection)(child, self.device)
 
     @property
@@ -71,7 +63,7 @@ class Mirror(Members):
 
 
 class DeviceCollection:
-    """A collection on a GPU, or one field of its records, for any library's `from_dlpack`."""
+    """A collection on a GPU, or one field of its records, for `from_dlpack`, CuPy and Numba."""
 
     def __init__(self, member: _core.Member, device: int, names: tuple[str, ...] = ()) -> None:
         self._member, self._names = member, names
@@ -110,14 +102,38 @@ class DeviceCollection:
         if not isinstance(name, str):
             self.__array__()
         if name not in (self.dtype.names or ()):
-            raise KeyError(f"{self._path()} has no field {name!r}")
+            raise KeyError(f"{self._path()} has no field {name!r}; see its dtype")
         return DeviceCollection(self._member, self.device, (*self._names, name))
 
     def __array__(self, *arguments: object, **options: object) -> NoReturn:
         raise TypeError(f"{self._path()}: its items are on a GPU; use from_dlpack to read them")
 
+    def _download(self) -> Array:
+        array: Array = read(self._member)
+        for name in self._names:
+            array = array[name]
+        return array
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        planes, element = planes_and_element(Field.from_tuple(self._member.field()))
+        item = np.empty(1, np.dtype(layout(element)))  # shows where the field lies in every item
+        part = field_at(item, self._names)
+        is_compact = not planes and part.nbytes == item.nbytes
+        strides = (*strides_of(self._member, planes, item.nbytes), *part.strides[1:])
+        address = self._member.lend() + part.ctypes.data - item.ctypes.data
+        return {
+            "version": 3,
+            "shape": self.shape,
+            "typestr": part.dtype.str,
+            "descr": part.dtype.descr,
+            "data": (address if len(self) else 0, True),
+            "strides": None if is_compact else strides,
+            "stream": self._member.copying_stream or None,
+        }
+
     def __dlpack_device__(self) -> tuple[int, int]:
-        return (_DLPACK_CUDA, self.device) if self.device >= 0 else (_DLPACK_OTHER_DEVICE, 0)
+        return (DLPACK_CUDA, self.device) if self.device >= 0 else (DLPACK_OTHER_DEVICE, 0)
 
     def __dlpack__(
         self,

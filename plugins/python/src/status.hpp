@@ -14,9 +14,10 @@ namespace nb = nanobind;
 inline void check(const lodge_status &status) {
     if (status.code == LODGE_OK)
         return;
-    const nb::object type = nb::module_::import_("lodge._errors").attr("Error");
+    const nb::object error_for = nb::module_::import_("lodge._errors").attr("error_for");
     const nb::object message = nb::bytes(status.message).attr("decode")("utf-8", "replace");
-    PyErr_SetObject(type.ptr(), type(message, static_cast<int>(status.code)).ptr());
+    const nb::object error = error_for(message, static_cast<int>(status.code));
+    PyErr_SetObject(error.type().ptr(), error.ptr());
     throw nb::python_error();
 }
 

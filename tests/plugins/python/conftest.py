@@ -35,7 +35,46 @@ def gpu_library(name):
 
 # JAX would otherwise take most of the GPU's memory.
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-torch, cupy, jax = map(gpu_library, ["torch", "cupy", "jax"])
+torch, cupy, jax, numba = map(gpu_library, ["torch", "cupy", "jax", "numba"])
+
+
+def optional_library(fixture, name):
+    @pytest.fixture(name=fixture, scope="session")
+    def library():
+        if os.environ.get("LODGE_TEST_OPTIONAL") == "1":
+            return importlib.import_module(name)
+        return pytest.importorskip(name, reason=f"no {name}: set LODGE_TEST_OPTIONAL=1")
+
+    return library
+
+
+pd, pa, ak, ml_dtypes, xraydb = map(
+    optional_library,
+    ["pd", "pa", "ak", "ml_dtypes", "xraydb"],
+    ["pandas", "pyarrow", "awkward", "ml_dtypes", "xraydb"],
+)
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs the `lodge` command that the package carries, without starting another Python."""
+    program = Path(lodge.include_dir()).parent / "bin/lodge"
+    return lambda *arguments: subprocess.run(
+        [program, *arguments], capture_output=True, text=True, check=False
+    )
+
+
+@pytest.fixture
+def differences(command, path, tmp_path):
+    """Saves members, and gives what `lodge diff` says of them against the file at `path`."""
+
+    def save_and_compare(members):
+        lodge.save(tmp_path / "again.lodge", members)
+        result = command("diff", path, tmp_path / "again.lodge")
+        assert (result.returncode, result.stderr) == (int(bool(result.stdout)), "")
+        return result.stdout
+
+    return save_and_compare
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,10 @@ fi
 
 [[ -x $python ]] || python3 -m venv build/venv
 "${pip[@]}" install --requirement "$here/requirements.txt"
+# These are large, so the tests that need them are skipped unless they are asked for.
+if [[ ${LODGE_TEST_OPTIONAL:-} == 1 ]]; then
+    "${pip[@]}" install --requirement "$here/requirements-optional.txt"
+fi
 
 rm -rf build/wheels
 "${pip[@]}" wheel --no-build-isolation --no-deps --wheel-dir build/wheels \

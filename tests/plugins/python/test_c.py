@@ -77,9 +77,9 @@ def test_python_opens_what_c_saved(from_c):
     assert materials["density"].tolist() == [7.87, 19.1]
     assert materials["fractions"].tolist() == [(0, 2), (1, 1)]
     assert materials["parent"].tolist() == [2**32 - 1, 0]
-    assert materials["name"][0].tobytes() == b"Fe\0"
+    assert materials["name"].tolist() == [b"Fe", b"U"]
     assert tables["shapes"]["matrices"].tolist() == [[[1, 2, 3], [4, 5, 6]]]
-    assert tables["shapes"]["cubes"].shape == (0, 2, 12)
+    assert tables["shapes"]["cubes"].shape == (0, 2, 3, 4)
     assert tables["shapes"]["level"] == -3
 
 

@@ -1,5 +1,6 @@
 import ctypes
 import gc
+import importlib
 import struct
 import subprocess
 import sys
@@ -161,3 +162,57 @@ def test_the_example_runs_and_exits_quietly_with_tensors_alive(torch, cupy, repo
 def test_a_device_knows_its_number(reopened):
     last = lodge.device_count() - 1
     assert reopened(ARRAYS).to_device(last)["floats"].__dlpack_device__() == (2, last)
+
+
+def test_cupy_and_numba_take_a_collection_in_place(cupy, numba, from_c, reopened):
+    cuda = importlib.import_module("numba.cuda")
+    columns = from_c.to_device()["tracks"]
+    for take in (cupy.asarray, cuda.as_cuda_array):
+        found = cupy.asarray(take(columns["covariance"])).get()
+        assert_array_equal(found, from_c["tracks"]["covariance"])
+    densities = from_c.to_device(stream=0)["tables.materials.density"]
+    assert cupy.asarray(densities).tolist() == [7.87, 19.1]
+
+    mirror = reopened(ARRAYS).to_device()
+    for name, array in ARRAYS.items():
+        assert_array_equal(cupy.asarray(mirror[name]).get(), array, strict=True)
+    assert cupy.asarray(mirror["floats"]).data.ptr == struct.unpack("PN", mirror["floats"].view)[0]
+    assert_array_equal(cuda.as_cuda_array(mirror["cubes"]).copy_to_host(), ARRAYS["cubes"])
+
+
+def test_arrays_on_a_gpu_are_saved(torch, cupy, jax, numba, reopened):
+    numbers = np.arange(24, dtype="f4").reshape(4, 6)
+    on_gpu = {
+        "torch": torch.tensor(numbers, device="cuda", requires_grad=True),
+        "cupy": cupy.asarray(numbers),
+        "cupy, strided": cupy.asarray(numbers.T[::-1].copy())[::-1].T,
+        "jax": jax.numpy.asarray(numbers),
+        "numba": importlib.import_module("numba.cuda").to_device(numbers),
+        "lodge": reopened({"numbers": numbers}).to_device()["numbers"],
+    }
+    for name, array in reopened(on_gpu).items():
+        assert_array_equal(array, numbers, name, strict=True)
+    pool, _ = lodge.ragged([cupy.arange(2), torch.arange(3, device="cuda")])
+    assert pool.tolist() == [0, 1, 0, 1, 2]
+
+
+def test_an_array_is_saved_after_the_kernel_that_writes_it(torch, cupy, reopened):
+    numbers = cupy.zeros(1000)
+    stream = cupy.cuda.Stream(non_blocking=True)
+    cupy.cuda.Device().synchronize()
+    with stream, torch.cuda.stream(torch.cuda.ExternalStream(stream.ptr)):
+        torch.cuda._sleep(HALF_A_SECOND)
+        numbers.fill(7)
+    assert reopened({"numbers": numbers})["numbers"].tolist() == [7] * 1000
+
+
+def test_bfloat16_and_complex_tensors_come_back_as_themselves(torch, reopened):
+    tensors = {
+        "bfloat16": torch.tensor([1.5, -3e30], dtype=torch.bfloat16, device="cuda"),
+        "complex": torch.tensor([1 + 2j, -3j], device="cuda"),
+    }
+    mirror = reopened(tensors).to_device()
+    for name, tensor in tensors.items():
+        found = torch.from_dlpack(mirror[name])
+        assert found.dtype == tensor.dtype
+        assert torch.equal(found, tensor)

@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import lodge
+from lodge import _devices
 from lodge._mirror import stream_handle
 
 RECORD = np.dtype([("flag", "?"), ("place", [("x", "f4", 3), ("span", lodge.RANGE)])])
@@ -105,3 +106,33 @@ def test_a_bad_stream_or_device_is_refused(group):
     with pytest.raises(lodge.Error, match=r"no (usable )?GPU") as raised:
         group.to_device(device=1000)
     assert raised.value.code == lodge.Code.UNAVAILABLE
+
+
+def test_the_cuda_array_interface_gives_what_numpy_has(from_c):
+    """As in `through_dlpack`, it describes the host's copy, and NumPy's interface is alike."""
+    places = [("tracks", "covariance"), ("tracks", "energy"), ("tables", "materials", "density")]
+    places += [("tables", "materials", "fractions", "count"), ("tables.shapes", "matrices")]
+    for group, name, *fields in [*places, ("tables.shapes", "cubes")]:
+        collection = lodge.DeviceCollection(from_c[group]._children[name], 0, tuple(fields))
+        interface = collection.__cuda_array_interface__
+        assert (interface["version"], interface["data"][1], interface["stream"]) == (3, True, None)
+        expected = from_c[".".join((group, name, *fields))]
+        if expected.size:
+            found = np.asarray(types.SimpleNamespace(__array_interface__=interface))
+            assert_array_equal(found, expected, strict=True)
+        else:
+            assert (interface["shape"], interface["data"][0]) == (expected.shape, 0)
+
+
+def test_anything_with_the_cuda_array_interface_is_saved(group, simulated, reopened, monkeypatch):
+    monkeypatch.setattr(_devices, "open_device", lambda ordinal: simulated)
+    numbers = np.arange(12).reshape(3, 4)
+    collection = reopened({"numbers": numbers}).to_device()["numbers"]
+    whole = collection.__cuda_array_interface__
+    last_row = (whole["data"][0] + 64, True)
+    turned = {**whole, "shape": (2, 3), "strides": (16, -32), "data": last_row}
+    arrays = [types.SimpleNamespace(__cuda_array_interface__=each) for each in (whole, turned)]
+    saved = reopened({"whole": arrays[0], "turned": arrays[1], "listed": [collection]})
+    assert_array_equal(saved["whole"], numbers)
+    assert_array_equal(saved["turned"], numbers[::-1, ::2].T)
+    assert_array_equal(saved["listed"], [numbers])

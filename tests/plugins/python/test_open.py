@@ -1,3 +1,4 @@
+import errno
 import gc
 import os
 import pickle
@@ -116,3 +117,40 @@ def test_the_codes_are_those_of_the_header():
     header = (Path(lodge.include_dir()) / "lodge/arena/status.h").read_text()
     words = [line.split()[0].rstrip(",") for line in header.splitlines() if " LODGE_ERROR_" in line]
     assert [f"LODGE_ERROR_{code.name}" for code in lodge.Code] == words
+
+
+def test_with_lets_go_of_the_file_but_not_of_what_was_taken(reopened, path):
+    with reopened({"numbers": [1, 2], "name": "x"}) as group:
+        numbers, name = group["numbers"], str(group["name"])
+    assert (numbers.tolist(), name, repr(group)) == ([1, 2], "x", "<lodge.Group: closed>")
+    with pytest.raises(ValueError, match="the group is closed"):
+        group["numbers"]
+    del numbers
+    assert mapped_addresses(path) == []
+
+
+def test_a_pickle_holds_the_values_and_not_the_path(reopened):
+    group = reopened({"in": {"mass": lodge.declare([1.5], unit="u")}, "names": ["Fe"]})
+    pickled = pickle.dumps((group, group["in"], group["names"], group["in.mass"]))
+    reopened({})
+    whole, inner, names, masses = pickle.loads(pickled)
+    assert (whole["in.mass"].tolist(), inner["mass"].unit) == ([1.5], "u")
+    assert (names.tolist(), masses.tolist()) == (["Fe"], [1.5])
+
+
+def test_a_path_leads_through_groups_and_fields(reopened):
+    group = reopened({"a": {"b": np.array([(1, 2)], [("x", "i4"), ("y", "i4")])}})
+    assert (group["a.b"].tolist(), group["a.b.y"].tolist()) == ([(1, 2)], [2])
+    assert [path in group for path in ("a.b", "a.c", "a.b.z", "a.", "b.a")] == [True] + [False] * 4
+    with pytest.raises(KeyError, match=r"a\.b\.y\.z"):
+        group["a.b.y.z"]
+
+
+def test_a_missing_file_is_an_os_error_too(path):
+    for attempt in (lambda: lodge.open(path), lambda: lodge.save(path / "below", {})):
+        with pytest.raises(FileNotFoundError) as raised:
+            attempt()
+        copy = pickle.loads(pickle.dumps(raised.value))
+        assert isinstance(copy, lodge.Error)
+        assert isinstance(copy, FileNotFoundError)
+        assert copy.errno == errno.ENOENT
