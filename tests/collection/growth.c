@@ -79,6 +79,21 @@ Test(growth, any_order_of_growing_sealing_and_reopening_keeps_every_item) {
     }
 }
 
+Test(growth, a_collection_with_a_fixed_size_of_one_has_no_room_for_more) {
+    const lodge_field byte = {"", "", LODGE_KIND_UNSIGNED, 0, 1, 1, 1, 0, NULL, 0};
+    const lodge_field members[] = {{"first", "", LODGE_KIND_COLLECTION, 0, 4, 1, 1, 1, &byte, 1},
+                                   {"second", "", LODGE_KIND_COLLECTION, 0, 4, 1, 1, 1, &byte, 1}};
+    lodge_schema *schema;
+    lodge_member *root;
+    assert_ok(lodge_schema_create(
+        &schema, &(lodge_field){"pair", "", LODGE_KIND_GROUP, 0, 0, 1, 1, 0, members, 2}));
+    assert_ok(lodge_store_create(&root, schema, NULL));
+    cr_assert_eq(lodge_member_append(root + 2, "x", 1).count, 0);
+    assert_fails(LODGE_ERROR_ARGUMENT, "second: its size is fixed", lodge_store_take_status(root));
+    assert_ok(lodge_store_free(root));
+    lodge_schema_release(schema);
+}
+
 static size_t peak_bytes(void) {
     struct rusage usage;
     cr_assert_eq(getrusage(RUSAGE_SELF, &usage), 0);

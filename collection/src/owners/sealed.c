@@ -8,30 +8,38 @@
 static struct sealed *all_sealed;
 static pthread_mutex_t all_sealed_lock = PTHREAD_MUTEX_INITIALIZER;
 
+static void lock_list(void) { pthread_mutex_lock(&all_sealed_lock); }
+static void unlock_list(void) { pthread_mutex_unlock(&all_sealed_lock); }
+
+/* A child must not inherit the lock from a thread that it does not have. */
+__attribute__((constructor)) static void hold_list_across_forks(void) {
+    pthread_atfork(lock_list, unlock_list, unlock_list);
+}
+
 static void enlist(struct sealed *sealed) {
-    pthread_mutex_lock(&all_sealed_lock);
+    lock_list();
     sealed->next = all_sealed;
     sealed->link = &all_sealed;
     if (sealed->next)
         sealed->next->link = &sealed->next;
     all_sealed = sealed;
-    pthread_mutex_unlock(&all_sealed_lock);
+    unlock_list();
 }
 
 static void delist(struct sealed *sealed) {
-    pthread_mutex_lock(&all_sealed_lock);
+    lock_list();
     *sealed->link = sealed->next;
     if (sealed->next)
         sealed->next->link = sealed->link;
-    pthread_mutex_unlock(&all_sealed_lock);
+    unlock_list();
 }
 
 bool lodge_store_is_sealed_root_(const void *address) {
-    pthread_mutex_lock(&all_sealed_lock);
+    lock_list();
     const struct sealed *found = all_sealed;
     while (found && found->root != address)
         found = found->next;
-    pthread_mutex_unlock(&all_sealed_lock);
+    unlock_list();
     return found != NULL;
 }
 

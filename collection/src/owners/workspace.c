@@ -202,7 +202,7 @@ bool workspace_grow_quickly(struct workspace *space, lodge_member *collection, s
     *home = chunk;
     collection->extent.data = (char *)chunk->memory.address + offset;
     /* Pushes, which ask for one more, may fill the footprint before they come back. */
-    if (needed == collection->extent.size + 1)
+    if (needed == collection->extent.size + 1 && !schema_fixed_size(space->store->schema, entry))
         needed = lodge_smaller((bytes - LODGE_GUARD_BYTES) / entry->item_size, entry->max_size);
     collection->capacity = collection->stride = needed;
     guard_room(space, collection, collection->extent.data, needed);
