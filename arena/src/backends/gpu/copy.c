@@ -5,18 +5,8 @@
 
 enum {
     PIECE_BYTES = 256 << 10, /* with its copy, it fits in any core's second-level cache */
-    PAGE_BYTES = 4 << 10,
-    CACHE_LINE_BYTES = 64,
-    FETCHED_BYTES_PER_PAGE = 4 * CACHE_LINE_BYTES
+    PAGE_BYTES = 4 << 10
 };
-
-/* A processor stops reading ahead at the end of each page, and then waits to find the next one.
- * Asking for the start of every page has it find them all at once. */
-static void fetch_page_starts(const char *start, size_t bytes) {
-    for (size_t line = 0; line < FETCHED_BYTES_PER_PAGE; line += CACHE_LINE_BYTES)
-        for (size_t offset = line; offset < bytes; offset += PAGE_BYTES)
-            __builtin_prefetch(start + offset, 0, 2);
-}
 
 static vendor_error send_in_pieces(void *to, const void *from, size_t bytes, void *stream) {
     const size_t piece_count = (bytes - 1) / PIECE_BYTES + 1;
@@ -24,9 +14,7 @@ static vendor_error send_in_pieces(void *to, const void *from, size_t bytes, voi
     vendor_error error = 0;
     for (size_t offset = 0; offset < bytes && !error; offset += piece_bytes) {
         const size_t length = lodge_smaller(piece_bytes, bytes - offset);
-        const char *piece = (const char *)from + offset;
-        fetch_page_starts(piece, length);
-        error = vendor_copy((char *)to + offset, piece, length, stream);
+        error = vendor_copy((char *)to + offset, (const char *)from + offset, length, stream);
     }
     return error;
 }
