@@ -25,8 +25,8 @@
 extern "C++" {
 
 /* CUDA's, so that Lodge needs none of its headers. */
-struct __half;        // NOLINT(bugprone-reserved-identifier)
-struct __nv_bfloat16; // NOLINT(bugprone-reserved-identifier)
+struct __half;        // NOLINT(*-reserved-identifier)
+struct __nv_bfloat16; // NOLINT(*-reserved-identifier)
 
 namespace lodge::detail {
 template <class Element, class = void> struct spelling {

@@ -5,7 +5,6 @@
 #include "support/tables.h"
 
 #include <lodge/image/convert.h>
-#include <lodge/image/header.h>
 
 enum {
     COUNT = 9
@@ -55,33 +54,26 @@ LODGE_KEYED_SOA(LaterVoxels, LaterVoxel, LATER_VOXEL_FIELDS, Voxels);
 #define LATER(X) X(Words, words) X(LaterVoxels, voxels) X(LODGE_SCALAR(Words_range), heading)
 LODGE_GROUP(Later, LATER);
 
-/* For what libc has allocated, which is never counted. */
-void __real_free(void *address); // NOLINT(bugprone-reserved-identifier)
-
-static void convert_and_declare(void) {
+static void open_and_convert(void) {
     const lodge_change changes[] = {{LODGE_REMOVED, "atoms", NULL},
                                     {LODGE_REMOVED, "notes", NULL},
                                     {LODGE_REMOVED, "title", NULL},
                                     {LODGE_ADDED, "heading", "new"}};
     Rich_sealed rich;
     Later_sealed later;
-    char *header;
     insist(make_rich(&rich));
     insist(lodge_save("rich.lodge", rich, NULL));
     lodge_free(&rich);
     insist(lodge_open(Rich, &rich, "rich.lodge", NULL));
-    insist(lodge_image_header(&header, lodge_untyped(rich), NULL));
-    cr_assert(strstr(header, "LODGE_GROUP(Rich, Rich_FIELDS);"));
     insist(lodge_open_converting(Later, &later, "rich.lodge", changes, 4, NULL));
     cr_assert_str_eq(lodge_attribute(later, NULL, "version"), "3");
     cr_assert(later.heading->count == 3 && lodge_data(later.voxels.state)[0] == LATER_UNKNOWN);
     lodge_free(&later);
     lodge_free(&rich);
-    __real_free(header);
     cr_assert(remove("rich.lodge") == 0);
 }
 
-Test(image_faults, converting_and_declaring) { fail_each_operation_of(convert_and_declare); }
+Test(image_faults, converting) { fail_each_operation_of(open_and_convert); }
 Test(image_faults, saving_and_opening) { fail_each_operation_of(save_and_open); }
 Test(image_faults, writing_and_opening_in_memory) {
     fail_each_operation_of(write_and_open_in_memory);

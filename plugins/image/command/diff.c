@@ -163,9 +163,9 @@ static bool value_differs(side left, side right, const trail *place, bool is_sho
                               string_in(other_text, right.field, right.value), place, is_shown);
     for (size_t index = 0; index < field->field_count; ++index) {
         const lodge_field *own = &field->fields[index];
-        if (values_differ(at_field(left, own),
-                          at_field(right, field_named(right.field, own->name, index)),
-                          &(trail){.outer = place, .name = own->name}, is_shown))
+        const lodge_field *other = field_named(right.field, own->name, index);
+        if (other && values_differ(at_field(left, own), at_field(right, other),
+                                   &(trail){.outer = place, .name = own->name}, is_shown))
             return true;
     }
     if (field->field_count || memcmp(left.value, right.value, field->size) == 0)
@@ -302,28 +302,28 @@ static bool members_differ(side left, side right, const trail *place) {
 }
 
 /* The roots answer to each other, whatever their types are called. */
-static const lodge_member *counterpart(const image_file *file, const image_file *other,
-                                       size_t number) {
-    const size_t found = number ? lodge_schema_find(lodge_store_describe(other->root).schema,
-                                                    file->root[number].entry->path)
-                                : 0;
-    return found == SIZE_MAX || (number && !found) ? NULL : other->root + found;
+static size_t counterpart(const lodge_member *root, const lodge_member *other_root, size_t number) {
+    if (number == 0)
+        return 0;
+    const size_t found =
+        lodge_schema_find(lodge_store_describe(other_root).schema, root[number].entry->path);
+    return found == 0 ? SIZE_MAX : found;
 }
 
 bool print_differences(const image_file *left, const image_file *right) {
     bool differs = false;
     for (size_t which = 0; which < 2; ++which) {
-        const image_file *file = which ? right : left;
+        const image_file *file = which ? right : left, *other = which ? left : right;
         for (size_t number = 0; number < file->root->entry->end; ++number) {
-            const lodge_member *own = file->root + number,
-                               *other = counterpart(file, which ? left : right, number);
+            const lodge_member *own = file->root + number;
+            const size_t found = counterpart(file->root, other->root, number);
             const trail place = {.name = own->entry->path};
-            if (!other) {
+            if (found == SIZE_MAX) {
                 differs = is_only_in(&place, file);
                 number = own->entry->end - 1;
             } else if (!which) {
                 differs |= members_differ((side){left, own, NULL, NULL},
-                                          (side){right, other, NULL, NULL}, &place);
+                                          (side){right, right->root + found, NULL, NULL}, &place);
             }
         }
     }

@@ -51,7 +51,8 @@ static inline void fill_rich(Rich_host_value rich) {
     *rich.title = lodge_append_text(rich.words, "Two \"atoms\", no more");
     lodge_push(rich.notes, lodge_append_text(rich.words, ""));
     lodge_push(rich.notes, lodge_append_text(rich.words, "=1+1"));
-    lodge_soa_set(Voxels, rich.voxels, lodge_extend(rich.voxels, 1).first, voxel);
+    lodge_for_each_id (id, lodge_extend(rich.voxels, 1))
+        lodge_soa_set(Voxels, rich.voxels, id, voxel);
 }
 
 static inline lodge_status make_rich(Rich_sealed *sealed) {
@@ -61,8 +62,9 @@ static inline lodge_status make_rich(Rich_sealed *sealed) {
     lodge_status status = lodge_set_attribute(building, NULL, "version", "3");
     lodge_keep_first_failure(&status, lodge_set_attribute(building, NULL, "source", "a test"));
     lodge_keep_first_failure(&status, lodge_set_attribute(building, "atoms", "checked", ""));
-    lodge_keep_first_failure(&status, lodge_seal(sealed, &building));
-    lodge_keep_first_failure(&status, lodge_free(&building));
+    if (status.code == LODGE_OK)
+        status = lodge_seal(sealed, &building);
+    lodge_free(&building);
     return status;
 }
 
