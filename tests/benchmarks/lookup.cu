@@ -1,16 +1,15 @@
 // Random look-ups through the lookup plugin, and the same by bisection or by hand. The baselines
 // read plain arrays with __ldg. Each pair must give the same answers.
-#include "bench.hpp"
+#include "lookup.cuh"
 
 #include <lodge/lodge.hpp>
 #include <lodge/lookup/lookup.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 namespace {
 using namespace bench;
+using namespace bench::lookups;
 
 LODGE_KEY(Things);
 LODGE_GRIDS(Grids, double);
@@ -18,153 +17,6 @@ LODGE_CURVES(Curves, double);
 LODGE_FIELDS(Fields, float);
 LODGE_CHOICES(Choices);
 LODGE_MAPS(Maps, uint32_t, Things);
-
-// ---- Running a job: a function of a random number generator ----
-
-constexpr unsigned blocks = 132 * 32, threads = 256, jobs_per_thread = 16;
-constexpr double job_count = double{blocks} * threads * jobs_per_thread;
-
-struct generator {
-    uint64_t state;
-
-    __host__ __device__ explicit generator(uint64_t seed)
-        : state((seed + 1) * 0x9E3779B97F4A7C15U) {
-        state ^= state >> 32;
-    }
-    __host__ __device__ uint64_t next() {
-        return state = state * 6364136223846793005U + 1442695040888963407U;
-    }
-    __host__ __device__ uint32_t word() { return static_cast<uint32_t>(next() >> 32); }
-    __host__ __device__ uint32_t below(uint32_t limit) {
-        return static_cast<uint32_t>(uint64_t{word()} * limit >> 32);
-    }
-    __host__ __device__ double unit() {
-        const uint64_t bits = next() >> 12 | uint64_t{0x3FF} << 52;
-        double number;
-        memcpy(&number, &bits, sizeof number);
-        return number - 1;
-    }
-};
-
-template <class Job> __global__ void look_up(Job job, double *sums) {
-    const uint32_t thread = blockIdx.x * threads + threadIdx.x;
-    generator random(thread);
-    decltype(job(random)) sum = 0;
-#pragma unroll 1
-    for (unsigned each = 0; each < jobs_per_thread; ++each)
-        sum += job(random);
-    sums[thread] = sum;
-}
-
-template <class Item> __host__ __device__ Item load(const Item *item) {
-#ifdef __CUDA_ARCH__
-    return __ldg(item);
-#else
-    return *item;
-#endif
-}
-
-// The number of items that are not above `value`.
-template <class Item>
-__host__ __device__ uint32_t bisect(const Item *items, uint32_t count, Item value) {
-    uint32_t low = 0, high = count;
-    while (low < high) {
-        const uint32_t middle = (low + high) / 2;
-        if (load(items + middle) <= value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-// Arrays where a job can read them: as they are on the host, or copied to the GPU.
-struct on_host {
-    template <class Item> const Item *operator()(const std::vector<Item> &items) const {
-        return items.data();
-    }
-};
-struct on_gpu {
-    std::vector<void *> copies;
-
-    template <class Item> Item *operator()(const std::vector<Item> &items) {
-        check(cudaMalloc(&copies.emplace_back(), items.size() * sizeof(Item)));
-        check(cudaMemcpy(copies.back(), items.data(), items.size() * sizeof(Item),
-                         cudaMemcpyHostToDevice));
-        check(cudaDeviceSynchronize());
-        return static_cast<Item *>(copies.back());
-    }
-    ~on_gpu() {
-        for (void *copy : copies)
-            cudaFree(copy);
-    }
-};
-
-// Threads' sums must agree to within `tolerance`. Two ways of drawing agree only in the mean.
-enum class agree {
-    by_thread,
-    in_the_mean
-};
-
-template <class Lodge, class Baseline>
-timing race_on_gpu(const gpu &device, Lodge lodge, Baseline baseline, double tolerance,
-                   agree how = agree::by_thread) {
-    on_gpu place;
-    std::vector<double> ours(blocks * threads), theirs = ours;
-    double *const our_sums = place(ours), *const their_sums = place(theirs);
-    const auto timed = [&](auto job, double *sums) {
-        return [=, &device] {
-            return device.ms([&] { look_up<<<blocks, threads, 0, device.native>>>(job, sums); });
-        };
-    };
-    const timing result = compare(7, timed(lodge, our_sums), timed(baseline, their_sums));
-    check(cudaMemcpy(ours.data(), our_sums, ours.size() * sizeof(double), cudaMemcpyDeviceToHost));
-    check(cudaMemcpy(theirs.data(), their_sums, ours.size() * sizeof(double),
-                     cudaMemcpyDeviceToHost));
-    if (how == agree::in_the_mean) {
-        ours = {std::accumulate(ours.begin(), ours.end(), 0.0)};
-        theirs = {std::accumulate(theirs.begin(), theirs.end(), 0.0)};
-    }
-    for (size_t each = 0; each < ours.size(); ++each)
-        check(std::abs(ours[each] - theirs[each]) <= tolerance * std::abs(theirs[each]),
-              "the results differ");
-    return result;
-}
-
-template <class Lodge, class Baseline>
-void race_on_host(Lodge lodge, Baseline baseline, size_t index_bytes, size_t table_bytes) {
-    constexpr int count = 200000;
-    const auto timed = [](auto job) {
-        return [job, random = generator(0)]() mutable {
-            return host_ms([&] {
-                double sum = 0;
-                for (int each = 0; each < count; ++each)
-                    sum += job(random);
-                check(std::isfinite(sum), "the host's sum is not finite");
-            });
-        };
-    };
-    const timing result = compare(3, timed(lodge), timed(baseline));
-    detail("one host thread: %.1f ns, against %.1f ns (%.2f); index: %.0f KiB, against %.0f KiB of "
-           "the baseline's tables",
-           result.lodge_ms * 1e6 / count, *result.baseline_ms * 1e6 / count, result.ratio(),
-           index_bytes / 1024.0, table_bytes / 1024.0);
-}
-
-template <class View> size_t bytes_in(const View &view) {
-    return view.size() * sizeof(typename View::element_type);
-}
-
-struct worst_case {
-    timing worst{1, 1e9};
-    double consider(timing result) {
-        worst = result.ratio() < worst.ratio() ? result : worst;
-        return result.ratio();
-    }
-};
-
-// One job serves host views and device views.
-#define ON_HOST_OR_GPU _Pragma("nv_exec_check_disable") template <class = void> __host__ __device__
 
 // ---- Grids and curves ----
 
@@ -302,7 +154,7 @@ timing grid_curve() {
 timing grid_worst() {
     const gpu device;
     worst_case cases;
-    for (const uint32_t size : {8, 16, 32, 64, 128, 256, 1024, 8192, 40000, 500000, 4000000})
+    for (const uint32_t size : {8, 12, 17, 18, 24, 32, 128, 1024, 8192, 40000, 500000, 4000000})
         for (const uint32_t count : {1, 100})
             for (const bool is_log : {true, false}) {
                 if (size * count > 4000000)
@@ -397,16 +249,10 @@ timing grid_field() {
 
 // ---- Keys ----
 
-// Distinct numbers have distinct keys, scattered over all 32 bits.
-__host__ __device__ uint32_t key_number(uint32_t number) {
-    number *= 0x9E3779B1U;
-    return (number ^ number >> 15) * 0x85EBCA6BU;
-}
-
 struct key_queries {
     uint32_t count, first; // the map has the first `count` numbers' keys
     __host__ __device__ uint32_t operator()(generator &random) const {
-        return key_number(first + random.below(count));
+        return scramble(first + random.below(count));
     }
 };
 
@@ -439,7 +285,7 @@ struct key_set {
 
     explicit key_set(uint32_t count) : keys(count) {
         for (uint32_t each = 0; each < count; ++each)
-            keys[each] = key_number(each);
+            keys[each] = scramble(each);
         std::sort(keys.begin(), keys.end());
         auto building = lodge::create<Maps_host_value>();
         check(lodge_add_map(&map, *building, keys.data(), LODGE_POSITIONS, count));

@@ -14,9 +14,17 @@
 LODGE_COLLECTION(lodge_lookup_words, uint32_t);
 LODGE_LDG_SPAN(lodge_lookup_word_span, const uint32_t);
 
+/* Some items of a pool. */
+#define LODGE_LOOKUP_RUN_(FIELD) FIELD(uint32_t, first) FIELD(uint32_t, count)
+LODGE_RECORD(lodge_lookup_run, LODGE_LOOKUP_RUN_);
+
 /* `fraction`, taken as a number from 0 to 1, of `count`. */
 LODGE_LOOKUP_INLINE_ uint32_t lodge_lookup_share_(uint32_t fraction, uint32_t count) {
+#if LODGE_GPU_PASS
+    return __umulhi(fraction, count);
+#else
     return (uint32_t)((uint64_t)fraction * count >> 32);
+#endif
 }
 
 /* ---- Declaring ---- */

@@ -65,7 +65,7 @@ LODGE_LOOKUP_INLINE_ uint32_t LODGE_TYPED_(lodge_lookup_bucket_of_)(const lodge_
     const int32_t rank = LODGE_TYPED_(lodge_lookup_rank_)(where, grid->origin);
     const uint32_t rise = (uint32_t)((rank > grid->base ? rank : grid->base) - grid->base);
     const uint32_t bucket = lodge_lookup_share_(rise, grid->scale);
-    return bucket < grid->count - 2 ? bucket : grid->count - 2;
+    return bucket < grid->points.count - 2 ? bucket : grid->points.count - 2;
 }
 
 /* Gives the bin, but not yet its ends. `stride` is the grid's, which most kinds know when they are
@@ -74,7 +74,7 @@ LODGE_LOOKUP_INLINE_ LODGE_BIN_ LODGE_TYPED_(lodge_lookup_bisect_)(const LODGE_P
                                                                    const lodge_lookup_grid *grid,
                                                                    uint32_t stride,
                                                                    LODGE_REAL_ where) {
-    uint32_t point = grid->first_point, bins = grid->count - 1, index = 0;
+    uint32_t point = grid->points.first, bins = grid->points.count - 1, index = 0;
     if (grid->scale != 0) {
         const size_t bucket =
             grid->first_bucket + LODGE_TYPED_(lodge_lookup_bucket_of_)(grid, where);
@@ -90,7 +90,7 @@ LODGE_LOOKUP_INLINE_ LODGE_BIN_ LODGE_TYPED_(lodge_lookup_bisect_)(const LODGE_P
         }
         bins -= half;
     }
-    const LODGE_BIN_ bin = {stride == 1 ? point - grid->first_point : index, bins, 0, 0};
+    const LODGE_BIN_ bin = {stride == 1 ? point - grid->points.first : index, bins, 0, 0};
     return bin;
 }
 
@@ -109,7 +109,7 @@ LODGE_LOOKUP_INLINE_ LODGE_BIN_ LODGE_TYPED_(lodge_lookup_search_)(const LODGE_P
                                                                    uint32_t stride,
                                                                    LODGE_REAL_ where) {
     const LODGE_BIN_ bin = LODGE_TYPED_(lodge_lookup_bisect_)(pools, grid, stride, where);
-    return LODGE_TYPED_(lodge_lookup_with_ends_)(bin, pools->reals, grid->first_point, stride);
+    return LODGE_TYPED_(lodge_lookup_with_ends_)(bin, pools->reals, grid->points.first, stride);
 }
 
 /* Only a grid's first and last bins are ever found for a value that is not in them. */
@@ -158,14 +158,20 @@ LODGE_LOOKUP_INLINE_ LODGE_PLACE_ LODGE_TYPED_(lodge_find_)(const LODGE_REAL_ *t
                                                             LODGE_REAL_ where) {
     LODGE_POOLS_ pools;
     lodge_lookup_open_(&pools, sizeof pools, table);
-    const lodge_lookup_curve curve = lodge_nth(pools.tables.curves, table.index);
-    const LODGE_BIN_ bin = LODGE_TYPED_(lodge_lookup_search_)(&pools, &curve.grid, 1, where);
-    LODGE_PLACE_ place = {bin.index,
-                          LODGE_TYPED_(lodge_lookup_fraction_)(
-                              bin, where, curve.form.outside == LODGE_OUTSIDE_EXTRAPOLATE, false)};
-    if (curve.form.outside == LODGE_OUTSIDE_VALUE &&
-        LODGE_TYPED_(lodge_lookup_is_outside_)(bin, where))
-        place.fraction = (LODGE_REAL_)curve.form.outside_value;
+    /* Searching a small grid takes about as long as loading its whole record would. */
+    lodge_lookup_grid grid = {
+        lodge_nth_member(pools.tables.curves, table.index, grid.points), 0, 0, 0, 0, 1};
+    if (grid.points.count > LODGE_LOOKUP_FEW_POINTS_)
+        grid = lodge_nth_member(pools.tables.curves, table.index, grid);
+    const LODGE_BIN_ bin = LODGE_TYPED_(lodge_lookup_search_)(&pools, &grid, 1, where);
+    lodge_lookup_form form = {0, 0, 0, LODGE_OUTSIDE_CLAMP, 0};
+    if (LODGE_TYPED_(lodge_lookup_is_outside_)(bin, where))
+        form = lodge_nth_member(pools.tables.curves, table.index, form);
+    const LODGE_PLACE_ place = {
+        bin.index, form.outside == LODGE_OUTSIDE_VALUE
+                       ? (LODGE_REAL_)form.outside_value
+                       : LODGE_TYPED_(lodge_lookup_fraction_)(
+                             bin, where, form.outside == LODGE_OUTSIDE_EXTRAPOLATE, false)};
     return (void)tag, place;
 }
 
@@ -174,7 +180,7 @@ LODGE_LOOKUP_INLINE_ LODGE_SPAN_ LODGE_TYPED_(lodge_grid_points_)(const LODGE_RE
     LODGE_POOLS_ pools;
     lodge_lookup_open_(&pools, sizeof pools, table);
     const lodge_lookup_curve curve = lodge_nth(pools.tables.curves, table.index);
-    return (void)tag, lodge_subspan(pools.reals, curve.grid.first_point, curve.grid.count);
+    return (void)tag, lodge_subspan(pools.reals, curve.grid.points.first, curve.grid.points.count);
 }
 
 /* ---- Curves ---- */
@@ -221,7 +227,7 @@ LODGE_LOOKUP_INLINE_ void LODGE_TYPED_(lodge_curve_values_)(const LODGE_REAL_ *t
         bin.low = start.even, below = start.odd;
         bin.high = end.even, above = end.odd;
     } else {
-        bin = LODGE_TYPED_(lodge_lookup_with_ends_)(bin, pools.reals, curve.grid.first_point,
+        bin = LODGE_TYPED_(lodge_lookup_with_ends_)(bin, pools.reals, curve.grid.points.first,
                                                     curve.grid.stride);
         below = lodge_nth(pools.reals, low), above = lodge_nth(pools.reals, high);
     }
@@ -323,9 +329,9 @@ LODGE_TYPED_(lodge_field_values_)(const LODGE_REAL_ *tag, lodge_lookup_table_ ta
     const LODGE_REAL_ where[] = {first, second, third, fourth};
     LODGE_CELL_ cell = {axes, field.form.first_value, {0}, {0}};
     bool is_outside = false;
-    bool is_number =
-        field.grids[axes - 1].count != 0 &&
-        (axes == LODGE_LOOKUP_MAX_AXES_ || field.grids[axes % LODGE_LOOKUP_MAX_AXES_].count == 0);
+    bool is_number = field.grids[axes - 1].points.count != 0 &&
+                     (axes == LODGE_LOOKUP_MAX_AXES_ ||
+                      field.grids[axes % LODGE_LOOKUP_MAX_AXES_].points.count == 0);
     if (is_number) {
         uint32_t stride = field.form.width;
         LODGE_UNROLL
@@ -337,7 +343,7 @@ LODGE_TYPED_(lodge_field_values_)(const LODGE_REAL_ *tag, lodge_lookup_table_ ta
                 bin, where[axis], field.form.outside == LODGE_OUTSIDE_EXTRAPOLATE, false);
             cell.first += bin.index * stride;
             cell.strides[axis] = bin.step * stride;
-            stride *= field.grids[axis].count;
+            stride *= field.grids[axis].points.count;
             is_outside |= LODGE_TYPED_(lodge_lookup_is_outside_)(bin, where[axis]);
             is_number &= where[axis] == where[axis];
         }

@@ -10,19 +10,19 @@
 
 enum {
     LODGE_LOOKUP_MAX_AXES_ = 4,
-    LODGE_LOOKUP_BATCH_ = 4 /* a field's values that are summed at a time, in registers */
+    LODGE_LOOKUP_FEW_POINTS_ = 17, /* four steps of bisection, which no index can beat */
+    LODGE_LOOKUP_BATCH_ = 4        /* a field's values that are summed at a time, in registers */
 };
 
-/* `count` points, `stride` reals apart, and their index unless `scale` is 0. The index divides the
- * number line into `count - 1` buckets (see lodge_lookup_bucket_of_), and has `count` words: the
- * first bin that a value in each bucket can lie in, and then the last bin. */
-#define LODGE_LOOKUP_GRID_(FIELD) \
-    FIELD(uint32_t, first_point)  \
-    FIELD(uint32_t, count)        \
-    FIELD(uint32_t, first_bucket) \
-    FIELD(uint32_t, scale)        \
-    FIELD(double, origin)         \
-    FIELD(int32_t, base)          \
+/* The `count` points, `stride` reals apart, and their index unless `scale` is 0. The index divides
+ * the number line into `count - 1` buckets (see lodge_lookup_bucket_of_), and has `count` words:
+ * the first bin that a value in each bucket can lie in, and then the last bin. */
+#define LODGE_LOOKUP_GRID_(FIELD)   \
+    FIELD(lodge_lookup_run, points) \
+    FIELD(uint32_t, first_bucket)   \
+    FIELD(uint32_t, scale)          \
+    FIELD(double, origin)           \
+    FIELD(int32_t, base)            \
     FIELD(uint32_t, stride)
 LODGE_RECORD(lodge_lookup_grid, LODGE_LOOKUP_GRID_);
 
@@ -47,7 +47,7 @@ LODGE_RECORD(lodge_lookup_field, LODGE_LOOKUP_FIELD_);
 /* The reals from one point's values to the next one's. */
 LODGE_LOOKUP_INLINE_ uint32_t lodge_lookup_pitch_(lodge_lookup_form form,
                                                   const lodge_lookup_grid *grid) {
-    return form.width + (uint32_t)(grid->stride > 1 && form.first_value == grid->first_point + 1);
+    return form.width + (uint32_t)(grid->stride > 1 && form.first_value == grid->points.first + 1);
 }
 
 /* Only adding a table reads these, to find an equal grid. */

@@ -7,12 +7,12 @@
 /* ---- The rule ---- */
 
 static lodge_status check_choice(size_t *claimed, const lodge_member *group,
-                                 lodge_lookup_choice choice) {
+                                 lodge_lookup_run choice) {
     if (choice.count == 0)
         return lodge_fail(LODGE_ERROR_CONTENTS, "it has no weights");
-    LODGE_TRY(pool_claim(claimed, &group[BUCKETS], choice.first_bucket, choice.count));
+    LODGE_TRY(pool_claim(claimed, &group[BUCKETS], choice.first, choice.count));
     const lodge_lookup_alias *buckets =
-        (const lodge_lookup_alias *)group[BUCKETS].extent.data + choice.first_bucket;
+        (const lodge_lookup_alias *)group[BUCKETS].extent.data + choice.first;
     for (uint32_t each = 0; each < choice.count; ++each)
         if (buckets[each].alias >= choice.count)
             return lodge_fail(LODGE_ERROR_CONTENTS, "bucket %u names outcome %u of %u", each,
@@ -21,7 +21,7 @@ static lodge_status check_choice(size_t *claimed, const lodge_member *group,
 }
 
 lodge_status lodge_lookup_check_choices_(const lodge_member *group) {
-    const lodge_lookup_choice *choices = group[TABLES].extent.data;
+    const lodge_lookup_run *choices = group[TABLES].extent.data;
     size_t claimed = 0;
     for (size_t each = 0; each < group[TABLES].extent.size; ++each)
         LODGE_TRY(table_blame(group, each, check_choice(&claimed, group, choices[each])));
@@ -97,7 +97,7 @@ static lodge_status add(lodge_lookup_alias **buckets, lodge_member *group, numbe
     LODGE_TRY(pool_make_room(&group[BUCKETS], count));
     const lodge_bounds stored = lodge_member_append(&group[BUCKETS], *buckets, count);
     (void)lodge_member_append(&group[TABLES],
-                              &(lodge_lookup_choice){(uint32_t)stored.first, (uint32_t)count}, 1);
+                              &(lodge_lookup_run){(uint32_t)stored.first, (uint32_t)count}, 1);
     return lodge_ok();
 }
 
@@ -111,18 +111,18 @@ lodge_status lodge_add_choice_(uint32_t *choice, lodge_member *group, lodge_look
 }
 
 static lodge_status reweigh(lodge_lookup_alias **buckets, lodge_member *group,
-                            lodge_lookup_choice choice, numbers weights) {
+                            lodge_lookup_run choice, numbers weights) {
     LODGE_TRY(draft_buckets(buckets, weights, choice.count));
     lodge_extent stored;
-    LODGE_TRY(lodge_member_edit(&stored, &group[BUCKETS],
-                                (lodge_bounds){choice.first_bucket, choice.count}));
+    LODGE_TRY(
+        lodge_member_edit(&stored, &group[BUCKETS], (lodge_bounds){choice.first, choice.count}));
     memcpy(stored.data, *buckets, choice.count * sizeof **buckets);
     return lodge_ok();
 }
 
 lodge_status lodge_reweigh_choice_(lodge_member *group, uint32_t choice,
                                    lodge_lookup_numbers_ weights) {
-    lodge_lookup_choice record;
+    lodge_lookup_run record;
     LODGE_TRY(table_to_edit(&record, group, choice));
     lodge_lookup_alias *buckets = NULL;
     const lodge_status status = reweigh(&buckets, group, record, numbers_given(weights));

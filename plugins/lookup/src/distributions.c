@@ -35,9 +35,9 @@ static bool is_law(unsigned law) { return law == LODGE_LAW_HISTOGRAM || law == L
 static lodge_status distribution_demands(const table_record *table, numbers levels,
                                          numbers values) {
     (void)values;
-    if (table->form.first_value != table->grids->first_point + PLACE || !is_law(table->form.law))
+    if (table->form.first_value != table->grids->points.first + PLACE || !is_law(table->form.law))
         return lodge_fail(LODGE_ERROR_CONTENTS, "its record is not a distribution's");
-    return check_rows(levels.data, levels.item_size, table->grids->count);
+    return check_rows(levels.data, levels.item_size, table->grids->points.count);
 }
 
 lodge_status lodge_lookup_check_distributions_(const lodge_member *group) {
@@ -65,7 +65,7 @@ static long double weight_of(const struct draft *draft, numbers densities, size_
 }
 
 static lodge_status integrate(struct draft *draft, numbers places, numbers densities) {
-    const size_t count = draft->grid.record.count, real_size = draft->grid.real_size;
+    const size_t count = draft->grid.record.points.count, real_size = draft->grid.real_size;
     LODGE_TRY(numbers_check_weights(densities, draft->law == LODGE_LAW_LINEAR ? count : count - 1));
     draft->rows = calloc(count, ROW * real_size);
     if (!draft->rows)
@@ -96,7 +96,7 @@ static lodge_lookup_curve record_of(const struct draft *draft, size_t first_real
     lodge_lookup_curve record = {
         {.first_value = (uint32_t)first_real + PLACE, .width = ROW - 1, .law = (uint8_t)draft->law},
         draft->grid.record};
-    record.grid.first_point = (uint32_t)first_real;
+    record.grid.points.first = (uint32_t)first_real;
     record.grid.first_bucket = (uint32_t)first_bucket;
     record.grid.stride = ROW;
     return record;
@@ -138,15 +138,15 @@ lodge_status lodge_add_distribution_(uint32_t *distribution, lodge_member *group
 
 static lodge_status reweigh(struct draft *draft, lodge_member *group, uint32_t distribution,
                             lodge_lookup_grid old, numbers densities) {
-    const size_t count = old.count, real_size = group[REALS].entry->item_size;
+    const size_t count = old.points.count, real_size = group[REALS].entry->item_size;
     lodge_extent record, rows, index;
     LODGE_TRY(lodge_member_edit(&record, &group[TABLES], (lodge_bounds){distribution, 1}));
     LODGE_TRY(
-        lodge_member_edit(&rows, &group[REALS], (lodge_bounds){old.first_point, ROW * count}));
+        lodge_member_edit(&rows, &group[REALS], (lodge_bounds){old.points.first, ROW * count}));
     LODGE_TRY(lodge_member_edit(&index, &group[INDEXES], (lodge_bounds){old.first_bucket, count}));
     LODGE_TRY(grid_draft_points(&draft->grid, group, lodge_uniform_points(0, 1, count)));
     LODGE_TRY(integrate(draft, column(rows.data, real_size, PLACE), densities));
-    *(lodge_lookup_curve *)record.data = record_of(draft, old.first_point, old.first_bucket);
+    *(lodge_lookup_curve *)record.data = record_of(draft, old.points.first, old.first_bucket);
     memcpy(rows.data, draft->rows, ROW * count * real_size);
     memcpy(index.data, draft->grid.index, count * sizeof(uint32_t));
     return lodge_ok();

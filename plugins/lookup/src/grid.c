@@ -53,7 +53,7 @@ lodge_status grid_draft_points(struct grid_draft *draft, const lodge_member *gro
     if (axis.count == 0)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "a grid needs at least one point");
     LODGE_TRY(pool_check_limit(&group[REALS], axis.count));
-    draft->record.count = (uint32_t)axis.count;
+    draft->record.points.count = (uint32_t)axis.count;
     draft->points = calloc(axis.count, draft->real_size);
     draft->index = calloc(axis.count, sizeof *draft->index);
     if (!draft->points || !draft->index)
@@ -91,7 +91,7 @@ static uint32_t bucket_of(const lodge_lookup_grid *grid, numbers points, size_t 
 /* The index's word for `bucket`, given the word before it. */
 static uint32_t next_word(const lodge_lookup_grid *grid, numbers points, uint32_t bucket,
                           uint32_t word) {
-    while (word < grid->count - 2 && bucket_of(grid, points, (size_t)word + 1) < bucket)
+    while (word < grid->points.count - 2 && bucket_of(grid, points, (size_t)word + 1) < bucket)
         ++word;
     return word;
 }
@@ -102,13 +102,13 @@ static bool is_origin(double origin, size_t real_size) {
 
 /* Spreads the buckets over the inner points that lie above `origin`. Gives no index if none do. */
 static lodge_lookup_grid index_from(double origin, numbers points, uint32_t count) {
-    lodge_lookup_grid grid = {.count = count};
+    lodge_lookup_grid grid = {.points.count = count};
     if (!is_origin(origin, points.item_size))
         return grid;
     for (size_t inner = 1; inner < count - 1 && grid.base <= 0; ++inner)
         grid.base = rank_of(points, inner, origin);
     if (grid.base <= 0)
-        return (lodge_lookup_grid){.count = count};
+        return (lodge_lookup_grid){.points.count = count};
     const uint64_t ranks = (uint64_t)(rank_of(points, count - 2, origin) - grid.base) + 1;
     grid.scale = (uint32_t)lodge_smaller(((uint64_t)(count - 1) << 32) / ranks, UINT32_MAX);
     grid.origin = origin;
@@ -120,7 +120,7 @@ static uint64_t steps_to_bisect(uint32_t points) { return (uint64_t)(32 - __buil
 /* The steps that it takes to find each of the inner points, since a table is made dense where it
  * matters. */
 static uint64_t cost_of(const lodge_lookup_grid *grid, numbers points) {
-    const uint32_t inner = grid->count - 2;
+    const uint32_t inner = grid->points.count - 2;
     if (grid->scale == 0)
         return inner * steps_to_bisect(inner);
     uint64_t cost = (uint64_t)inner * INDEX_COST;
@@ -135,9 +135,9 @@ static uint64_t cost_of(const lodge_lookup_grid *grid, numbers points) {
 
 void grid_draft_index(struct grid_draft *draft) {
     const numbers points = grid_draft_numbers(draft);
-    const uint32_t count = draft->record.count;
-    lodge_lookup_grid best = {.count = count};
-    if (count > 2) {
+    const uint32_t count = draft->record.points.count;
+    lodge_lookup_grid best = {.points.count = count};
+    if (count > LODGE_LOOKUP_FEW_POINTS_) {
         /* Buckets of equal ratio, of equal ratio from the first point, and of equal width. */
         const double low = number_at(points, 1), width = number_at(points, count - 2) - low;
         const double origins[] = {0, number_at(points, 0), low - 2 * exp2(logb(width))};
@@ -173,8 +173,8 @@ static uint64_t digest_of(numbers points, size_t count) {
 
 static bool lies_at(const struct grid_draft *draft, const lodge_member *pool, size_t first,
                     size_t stride) {
-    bool is_equal = pool_holds(pool, first, draft->record.count * stride);
-    for (size_t position = 0; is_equal && position < draft->record.count; ++position)
+    bool is_equal = pool_holds(pool, first, draft->record.points.count * stride);
+    for (size_t position = 0; is_equal && position < draft->record.points.count; ++position)
         is_equal = number_at(pool_numbers(pool, first, stride), position) ==
                    number_at(grid_draft_numbers(draft), position);
     return is_equal;
@@ -186,15 +186,15 @@ lodge_status grid_store(bool *is_new, struct grid_draft *draft, lodge_member *gr
     lodge_lookup_grid *grid = &draft->record;
     lodge_member *reals = &group[REALS], *digests = &group[DIGESTS];
     if (grid->scale) {
-        LODGE_TRY(pool_make_room(&group[INDEXES], grid->count));
+        LODGE_TRY(pool_make_room(&group[INDEXES], grid->points.count));
         const lodge_bounds index =
-            lodge_member_append_unique(&group[INDEXES], draft->index, grid->count);
+            lodge_member_append_unique(&group[INDEXES], draft->index, grid->points.count);
         if (index.count == 0)
             return lodge_out_of_host_memory("its index");
         grid->first_bucket = (uint32_t)index.first;
     }
     LODGE_TRY(pool_make_room(digests, 2));
-    const uint64_t digest = digest_of(grid_draft_numbers(draft), grid->count);
+    const uint64_t digest = digest_of(grid_draft_numbers(draft), grid->points.count);
     const lodge_bounds known = lodge_member_append_unique(digests, &digest, 1);
     if (known.count == 0)
         return lodge_out_of_host_memory("its digest");
@@ -206,27 +206,27 @@ lodge_status grid_store(bool *is_new, struct grid_draft *draft, lodge_member *gr
     if (*is_new) {
         const size_t stride = 1 + width, padding = stride == 2 ? reals->extent.size % 2 : 0;
         const size_t first =
-            lodge_member_extend(reals, padding + grid->count * stride).first + padding;
-        for (size_t position = 0; position < grid->count; ++position)
+            lodge_member_extend(reals, padding + grid->points.count * stride).first + padding;
+        for (size_t position = 0; position < grid->points.count; ++position)
             number_set(reals->extent.data, draft->real_size, first + position * stride,
                        number_at(grid_draft_numbers(draft), position));
         *place = stride << 32 | first;
     }
-    grid->first_point = (uint32_t)*place;
+    grid->points.first = (uint32_t)*place;
     grid->stride = (uint32_t)(*place >> 32);
     return lodge_ok();
 }
 
 lodge_status grid_check(const lodge_member *group, const lodge_lookup_grid *grid) {
-    const numbers points = pool_numbers(&group[REALS], grid->first_point, grid->stride);
-    LODGE_TRY(check_points(points, grid->count));
+    const numbers points = pool_numbers(&group[REALS], grid->points.first, grid->stride);
+    LODGE_TRY(check_points(points, grid->points.count));
     if (grid->scale == 0)
         return lodge_ok();
-    if (grid->count < 2 || grid->base < 0 || !is_origin(grid->origin, points.item_size) ||
-        !pool_holds(&group[INDEXES], grid->first_bucket, grid->count))
+    if (grid->points.count < 2 || grid->base < 0 || !is_origin(grid->origin, points.item_size) ||
+        !pool_holds(&group[INDEXES], grid->first_bucket, grid->points.count))
         return lodge_fail(LODGE_ERROR_CONTENTS, "its index is not sound");
     const uint32_t *index = (const uint32_t *)group[INDEXES].extent.data + grid->first_bucket;
-    for (uint32_t bucket = 0, word = 0; bucket < grid->count; ++bucket) {
+    for (uint32_t bucket = 0, word = 0; bucket < grid->points.count; ++bucket) {
         word = next_word(grid, points, bucket, word);
         if (index[bucket] != word)
             return lodge_fail(LODGE_ERROR_CONTENTS,

@@ -154,7 +154,7 @@ static lodge_status store(uint32_t *table, struct draft *draft, lodge_member *gr
     const size_t axes = table_axes(record), value_count = table_value_count(record);
     size_t most_reals = value_count + 1;
     for (size_t axis = 0; axis < axes; ++axis)
-        most_reals += record->grids[axis].count;
+        most_reals += record->grids[axis].points.count;
     LODGE_TRY(pool_make_room(reals, most_reals));
     LODGE_TRY(pool_make_room(&group[TABLES], 1));
 
@@ -169,7 +169,7 @@ static lodge_status store(uint32_t *table, struct draft *draft, lodge_member *gr
         stored = lodge_member_append_unique(&group[TABLES], record, 1);
     } else {
         record->form.first_value = axes == 1 && is_new
-                                       ? record->grids->first_point + 1
+                                       ? record->grids->points.first + 1
                                        : (uint32_t)lodge_member_extend(reals, value_count).first;
         const size_t real_size = reals->entry->item_size;
         scatter((char *)reals->extent.data + record->form.first_value * real_size, record, 0,

@@ -20,7 +20,7 @@ struct checker {
 static bool rows_are_sound(const table_record *table) {
     const lodge_lookup_grid *grid = table->grids;
     return grid->stride == table->form.width + 1U &&
-           (grid->stride != 2 || grid->first_point % 2 == 0);
+           (grid->stride != 2 || grid->points.first % 2 == 0);
 }
 
 static lodge_status check_table(struct checker *checker, const table_record *table, size_t number) {
@@ -28,12 +28,12 @@ static lodge_status check_table(struct checker *checker, const table_record *tab
     const size_t axes = table_axes(table);
     for (size_t axis = 0; axis < LODGE_LOOKUP_MAX_AXES_; ++axis) {
         const lodge_lookup_grid *grid = &table->grids[axis];
-        if (axis >= axes && (axis == 0 || grid->count))
+        if (axis >= axes && (axis == 0 || grid->points.count))
             return lodge_fail(LODGE_ERROR_CONTENTS, "axis %zu has no points", axes);
         if (axis >= axes)
             continue;
         if (grid->stride == 0 || (checker->stride && grid->stride != checker->stride) ||
-            !pool_holds(reals, grid->first_point, (size_t)grid->count * grid->stride))
+            !pool_holds(reals, grid->points.first, (size_t)grid->points.count * grid->stride))
             return lodge_fail(LODGE_ERROR_CONTENTS, "its points do not lie in the group's reals");
         checker->grids[checker->grid_count++] = (struct used_grid){*grid, number};
     }
@@ -43,7 +43,7 @@ static lodge_status check_table(struct checker *checker, const table_record *tab
     LODGE_TRY(pool_claim(&checker->claimed_values, reals, table->form.first_value,
                          table_value_count(table)));
     return checker->demands(table,
-                            pool_numbers(reals, table->grids->first_point, table->grids->stride),
+                            pool_numbers(reals, table->grids->points.first, table->grids->stride),
                             pool_numbers(reals, table->form.first_value, 1));
 }
 
@@ -68,7 +68,7 @@ static lodge_status check_each(struct checker *checker) {
             continue;
         LODGE_TRY(table_blame(
             group, used->table,
-            pool_claim(&claimed, &group[REALS], used->grid.first_point, used->grid.count)));
+            pool_claim(&claimed, &group[REALS], used->grid.points.first, used->grid.points.count)));
         LODGE_TRY(table_blame(group, used->table, grid_check(group, &used->grid)));
     }
     return lodge_ok();

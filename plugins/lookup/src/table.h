@@ -10,7 +10,7 @@ static_assert(offsetof(table_record, grids) == offsetof(lodge_lookup_curve, grid
 
 static inline size_t table_axes(const table_record *table) {
     size_t axes = 0;
-    while (axes < LODGE_LOOKUP_MAX_AXES_ && table->grids[axes].count)
+    while (axes < LODGE_LOOKUP_MAX_AXES_ && table->grids[axes].points.count)
         ++axes;
     return axes;
 }
@@ -19,7 +19,7 @@ static inline size_t table_axes(const table_record *table) {
 static inline size_t table_value_count(const table_record *table) {
     size_t count = table->form.width;
     for (size_t axis = 0; axis < table_axes(table); ++axis)
-        if (__builtin_mul_overflow(count, table->grids[axis].count, &count))
+        if (__builtin_mul_overflow(count, table->grids[axis].points.count, &count))
             return SIZE_MAX;
     return count;
 }

@@ -1,3 +1,7 @@
+if(NOT TARGET lodge::image)
+  return()
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 lodge_add_test(lookup SOURCES ${sources} USES lodge::lookup lodge::image)
 lodge_add_test(lookup_gpu GPU SOURCES gpu.cu USES lodge::lookup)
