@@ -56,9 +56,14 @@ static bool is_only_in(const trail *place, const image_file *file) {
     return true;
 }
 
+static side with_type(side whole, const lodge_field *field) {
+    whole.field = field;
+    return whole;
+}
+
 static side at_field(side whole, const lodge_field *field) {
     whole.field = field;
-    whole.value = whole.value ? whole.value + field->offset : NULL;
+    whole.value += field->offset;
     return whole;
 }
 
@@ -108,7 +113,7 @@ static bool fields_differ(side left, side right, const trail *place) {
         const lodge_field *own = &left.field->fields[index];
         const lodge_field *other = field_named(right.field, own->name, index);
         const trail inner = {.outer = place, .name = own->name};
-        differs |= other ? types_differ(at_field(left, own), at_field(right, other), &inner)
+        differs |= other ? types_differ(with_type(left, own), with_type(right, other), &inner)
                          : is_only_in(&inner, left.file);
     }
     for (size_t index = 0; index < right.field->field_count; ++index) {
@@ -224,14 +229,13 @@ static bool items_differ(side left, side right, const trail *place) {
     const array_shape planes =
         entry->is_collection ? shape_of(entry->field) : (array_shape){.values = 1};
     const size_t count = lodge_smaller(left.member->extent.size, right.member->extent.size);
-    const size_t columns = entry->planes > 1 ? planes.values / planes.lengths[0] : 1;
+    const size_t rows = planes.rank ? planes.lengths[0] : 1, columns = planes.values / rows;
     const bool may_skip = is_identical(left.field, right.field);
     size_t differing = 0;
     for (trail item = {.outer = place}; item.index < count; ++item.index) {
         trail value = {.outer = entry->is_scalar ? place : &item, .shape = &planes};
         for (; value.index < planes.values; ++value.index) {
-            const size_t plane =
-                value.index % columns * (planes.values / columns) + value.index / columns;
+            const size_t plane = value.index % columns * rows + value.index / columns;
             const side own = at_item(left, plane, item.index),
                        other = at_item(right, plane, item.index);
             if (!(may_skip && memcmp(own.value, other.value, entry->item_size) == 0) &&
