@@ -1,6 +1,6 @@
 """Arrays that remember what their file says about them, so that saving them again loses nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any
 
@@ -15,6 +15,8 @@ from ._to_numpy import array_over
 
 # These put items from several arrays into one.
 _JOINS = {np.append, np.concatenate, np.hstack, np.insert, np.stack, np.vstack, np.where}
+# These multiply without a ufunc, and so would pass on a unit that no longer holds.
+_PRODUCTS = {np.dot, np.inner, np.tensordot}
 
 
 def read(member: _core.Member) -> "Array":
@@ -28,7 +30,9 @@ def attributes_of(member: _core.Member) -> Mapping[str, str]:
     return MappingProxyType({decode(key): decode(value) for key, value in member.attributes()})
 
 
-def _present(stored: NDArray[Any], origin: Origin, strings: NDArray[Any] | None = None) -> "Array":
+def _present(
+    stored: NDArray[Any], origin: Origin | None, strings: NDArray[Any] | None = None
+) -> "Array":
     array = (stored if strings is None else strings).view(Array)
     array._origin, array._ranges = origin, (None if strings is None else stored)
     return array
@@ -125,15 +129,39 @@ class Array(np.ndarray[Any, np.dtype[Any]]):
         return _present(stored, origin, self._strings[name])
 
     def __getitem__(self, index: Any) -> Any:
+        is_row = self.ndim == 0 and self.dtype.names is not None and self._has_text()
+        if is_row and isinstance(index, int):
+            index = (self.dtype.names or ())[index]
         if isinstance(index, str) and self.dtype.names:
             field = self._field(index)
-            return field[()] if field.ndim == 0 and field._ranges is not None else field
+            return field[()] if is_row and field.ndim == 0 else field
         part = super().__getitem__(index)
-        if isinstance(part, np.void) and self._has_text():  # a row must still find its strings
-            row = np.asarray(part).view(Array)
-            row._origin = self._origin
-            return row
+        # NumPy's own row could not find its strings, so an array with no axes stands in for it.
+        if isinstance(part, np.void) and self._origin and self._has_text():
+            return _present(np.asarray(part), self._origin)
         return part
+
+    def __iter__(self) -> Iterator[Any]:
+        if self.ndim == 0 and self.dtype.names and self._has_text():
+            return map(self.__getitem__, self.dtype.names)
+        return super().__iter__()
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if self._origin and self.dtype.names and (pools := self._text_fields()):
+            if isinstance(index, str):
+                sets_text = any(names[0] == index for names in pools)
+            else:
+                sets_text = not (isinstance(value, Array) and value._has_text())
+                _check_one_file([self] if sets_text else [self, value])
+            if sets_text:
+                raise ValueError(
+                    f"{printable(self._origin.path)}: its strings are ranges into the file's text; "
+                    "change them in pandas.DataFrame(array) or array.to_arrow()"
+                )
+        super().__setitem__(index, value)
+
+    def dot(self, other: Any, out: Any = None) -> Any:
+        return np.dot(self, other, out)
 
     def tolist(self) -> Any:
         return self._decoded().tolist()
@@ -149,9 +177,13 @@ class Array(np.ndarray[Any, np.dtype[Any]]):
         return plain[()] if plain.ndim == 0 and return_scalar is not False else plain
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
-        if function in _JOINS:
-            _check_one_file(arguments)
-        return super().__array_function__(function, types, arguments, options)
+        parts = _arrays_among(arguments) if function in _JOINS else []
+        _check_one_file(parts)
+        result = super().__array_function__(function, types, arguments, options)
+        if function in _PRODUCTS and isinstance(result, Array):
+            return np.asarray(result)
+        is_alike = isinstance(result, np.ndarray) and parts and _are_alike(parts, result)
+        return _present(np.asarray(result), parts[0]._origin) if is_alike else result
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return self._decoded().__reduce_ex__(protocol)
@@ -170,15 +202,23 @@ def _has_range(array: NDArray[Any], names: Names) -> bool:
         return False
 
 
-def _check_one_file(arguments: tuple[Any, ...]) -> None:
+def _arrays_among(arguments: tuple[Any, ...]) -> list[Array]:
+    lists = (each if isinstance(each, list | tuple) else [each] for each in arguments)
+    return [each for part in lists for each in part if isinstance(each, Array) and each._origin]
+
+
+def _are_alike(parts: list[Array], joined: NDArray[Any]) -> bool:
+    notes = [part._origin and part._origin.notes for part in parts]
+    return parts[0].dtype.kind == joined.dtype.kind and notes.count(notes[0]) == len(notes)
+
+
+def _check_one_file(arrays: list[Array]) -> None:
     """A record's string is a range into its own file's text, and would be wrong in another's."""
     pools: dict[Names, int] = {}
-    for argument in arguments:
-        for array in argument if isinstance(argument, list | tuple) else [argument]:
-            if isinstance(array, Array) and array.dtype.names and array._origin:
-                for names, pool in array._text_fields().items():
-                    if pools.setdefault(names, pool.member.identity) != pool.member.identity:
-                        raise ValueError(
-                            f"{printable(array._origin.path)}: these records keep their strings "
-                            "in different pools; join their to_arrow() tables instead"
-                        )
+    for array in arrays:
+        for names, pool in array._text_fields().items() if array.dtype.names else ():
+            if pools.setdefault(names, pool.member.identity) != pool.member.identity:
+                raise ValueError(
+                    f"{printable(array._source().path)}: these records keep their strings in "
+                    "different pools; join their to_arrow() tables instead"
+                )

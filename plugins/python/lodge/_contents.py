@@ -50,6 +50,9 @@ def fill(node: Node) -> list[Need]:
         amend(node.notes, (), is_text=True)
     for names, unit in items.units.items():
         amend(node.notes, names, unit=unit)
+    for names in items.pools:
+        if names in node.notes and node.notes[names].id_bytes:  # lists have replaced ids
+            amend(node.notes, names, into="", id_bytes=0)
     new = {names: Need(node, names, pool) for names, pool in items.pools.items()}
     _apply_declaration(node, new)
     return [*needs, *new.values()]
@@ -160,6 +163,8 @@ def _apply(node: Node, names: Names, aspect: str, said: Any) -> None:
         amend(node.notes, names, **{aspect: said})
     if aspect == "into" and said:
         node.wanted_keys[path] = said
+        if not is_range(dtype) and not node.notes[names].id_bytes:
+            amend(node.notes, names, id_bytes=8 if dtype.str[1:] == "u8" else 4)
 
 
 def _enumerators(said: Any, path: str) -> Enumerators:

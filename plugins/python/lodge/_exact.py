@@ -143,6 +143,8 @@ def as_array(value: Any, path: str, read: Reader | None = None) -> NDArray[Any]:
         raise TypeError(f"{printable(path)}: a mask cannot be saved; use the array's filled()")
     if read and (array := read(value, path)) is not None:
         return array
+    if type(value) is int:
+        return _from_numbers([value], {int}, path).reshape(())
     if isinstance(value, Sequence) and not isinstance(value, str | bytes) and _is_boxed(value):
         values, shape = flatten(value, path)
         array = _from_values(values, path, read)

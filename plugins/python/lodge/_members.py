@@ -7,6 +7,7 @@ from typing import Any
 
 from . import _core
 from ._fields import DType, Shape, decode, encode, is_bfloat16, printable
+from ._origin import Origin
 from ._to_numpy import layout_of
 
 _MOST_LINES = 40
@@ -80,21 +81,27 @@ class Members(Mapping[str, Any]):
         width = max((len(path) for path, _ in shown), default=0)
         lines = [f"<{title}: {len(rows)} member{'' if len(rows) == 1 else 's'}>"]
         for path, member in shown:
-            text = "empty group" if member.is_group else summary(*layout_of(member))
+            text = "empty group" if member.is_group else summary(*layout_of(member), Origin(member))
             lines.append(f"  {path:{width}}  {text}")
         if len(rows) > len(shown):
             lines.append(f"  ... and {len(rows) - len(shown)} more")
         return "\n".join(lines)
 
 
-def summary(dtype: DType, shape: Shape) -> str:
-    """Such as `float32[10, 3]`, or `{mass: float64, tint: uint8[3]}[10]`."""
+def summary(dtype: DType, shape: Shape, origin: Origin | None = None) -> str:
+    """Such as `float32[10, 3] in mm`, or `{name: text, tint: uint8[3]}[10]`."""
     axes = str(list(shape)) if shape else ""
+    unit = origin.notes[()].unit if origin else ""
+    ending = f"{axes} in {printable(unit)}" if unit else axes
+    if origin and () in origin.text_pools:
+        return f"text{ending}"
     if is_bfloat16(dtype):
-        return f"bfloat16{axes}"
+        return f"bfloat16{ending}"
     if dtype.names is None:
-        return f"{dtype.str[1:] if dtype.kind in 'SUV' else dtype.name}{axes}"
+        return f"{dtype.str[1:] if dtype.kind in 'SUV' else dtype.name}{ending}"
     fields = (
-        f"{printable(name)}: {summary(dtype[name].base, dtype[name].shape)}" for name in dtype.names
+        f"{printable(name)}: "
+        + summary(dtype[name].base, dtype[name].shape, origin.inner(name) if origin else None)
+        for name in dtype.names
     )
-    return f"{{{', '.join(fields)}}}{axes}"
+    return f"{{{', '.join(fields)}}}{ending}"

@@ -18,7 +18,7 @@ class Note:
     unit: str = ""
     into: str = ""  # the key of the collection that an id or a range points into
     enumerators: Enumerators = ()
-    id_bytes: int = 0
+    id_bytes: int = 0  # 0 unless it is an id
     is_text: bool = False  # it is a byte in a pool of UTF-8
     type_name: bytes = b""
     stored: Field | None = None  # its whole type in the file that it came from

@@ -4,6 +4,7 @@ A new pool becomes a member beside its ranges, with a key of its own. If the ran
 that pointed into a pool, they go on doing so, so that the program's declaration still matches.
 """
 
+import contextlib
 from collections import Counter, defaultdict, deque
 from dataclasses import replace
 from typing import Any
@@ -36,6 +37,40 @@ def _keys_used_by(node: Node) -> list[str]:
     return [note.into for note in node.notes.values() if note.into]
 
 
+def _holds_text(node: Node) -> bool:
+    return node.notes.get((), Note()).is_text
+
+
+def _home_of(need: Need) -> tuple[Node, str]:
+    """The group that a new pool joins, and its name there."""
+    holder, lineage = need.holder, need.holder.lineage()
+    groups = [group for group in lineage if not group.is_columns]
+    if not groups:
+        raise ValueError(
+            f"{printable(holder.path)}: columns have no room for the pool of its strings or "
+            "lists; put them in a mapping, as {'name': columns}"
+        )
+    words = [*(each.name for each in lineage[len(groups) :]), holder.name, *need.names]
+    if need.items is None or need.items.is_text:
+        words.append("text")
+    elif len(words) == 1:
+        words.append("items")
+    return groups[-1], "_".join(words).replace(".", "_")
+
+
+def _as_tail_of(pool: Node, need: Need) -> NDArray[Any] | None:
+    """The new items in the pool's dtype, if they can follow its own and mean the same there."""
+    items = need.items
+    assert items is not None
+    is_plain = not items.pools and not items.units and need.declared == Declared(None)
+    is_free = not (pool.parent and pool.parent.is_columns) and not _keys_used_by(pool)
+    if is_plain and is_free and _holds_text(pool) == items.is_text:
+        with contextlib.suppress(ValueError):
+            if items.array.shape[1:] == pool.array.shape[1:]:
+                return cast(items.array, pool.array.dtype, pool.path)
+    return None
+
+
 class _Placer:
     def __init__(self, root: Node, needs: list[Need]) -> None:
         self.queue = deque(needs)
@@ -56,7 +91,7 @@ class _Placer:
             need = self.queue.popleft()
             (self._place_new if need.items else self._place_text_of_file)(need)
         for pool, tail in self.tails.items():
-            pool.array = np.concatenate([pool.array, *tail])
+            pool.array = np.concatenate([pool.array, *tail], dtype=pool.array.dtype)
 
     def _targets(self, need: Need) -> list[Node]:
         """As in C: the collections with the key, in the nearest enclosing group that has any."""
@@ -70,18 +105,23 @@ class _Placer:
         assert need.items is not None
         key, targets = _key_of(need), self._targets(need)
         pool = targets[0] if len(targets) == 1 else None
-        holds_text = pool is not None and pool.notes.get((), Note()).is_text
-        if pool and pool.origin and pool not in self.made and self.users[key] <= 0:
+        declared = replace(need.declared, values=need.items)
+        if pool and pool.origin and self.users[key] <= 0 and self._is_only_a_pool(pool, need):
             pool.model, pool.origin = pool.origin.member, None  # nothing needs its old items
             self.users.subtract(_keys_used_by(pool))
-            self._fill(pool, replace(need.declared, values=need.items))
-            if holds_text != need.items.is_text:
-                amend(pool.notes, (), is_text=need.items.is_text)
-        elif pool and holds_text and need.items.is_text:
-            self._shift(need, self._append(pool, need.items.array))
+            self._fill(pool, declared)
+        elif pool and (tail := _as_tail_of(pool, need)) is not None:
+            self._shift(need, self._append(pool, tail))
         else:
-            self._add(need, replace(need.declared, values=need.items), "" if targets else key)
+            self._add(need, declared, "" if targets else key)
         self.users[_key_of(need)] += 1
+
+    def _is_only_a_pool(self, pool: Node, need: Need) -> bool:
+        """Any other collection that ranges point into has a use of its own, and must stay whole."""
+        assert need.items is not None
+        if pool in self.made or _holds_text(pool) != need.items.is_text:
+            return False
+        return _holds_text(pool) or (pool.parent, pool.name) == _home_of(need)
 
     def _place_text_of_file(self, need: Need) -> None:
         assert need.source is not None
@@ -92,7 +132,7 @@ class _Placer:
         )
         if is_there or (files == {None} and self.made.isdisjoint(targets)):
             return  # in the second case the user has put other text in its place
-        if len(targets) == 1 and targets[0].notes.get((), Note()).is_text:
+        if len(targets) == 1 and _holds_text(targets[0]):
             place = (targets[0], source.identity)
             if place not in self.starts:
                 self.starts[place] = self._append(targets[0], array_over(source))
@@ -102,20 +142,9 @@ class _Placer:
             self._add(need, Declared(read(source)), key, decode(source.name)).origin = need.source
 
     def _add(self, need: Need, declared: Declared, key: str, name: str = "") -> Node:
-        holder = need.holder
-        groups = [group for group in holder.lineage() if not group.is_columns]
-        if not groups:
-            raise ValueError(
-                f"{printable(holder.path)}: columns have no room for the pool of its strings or "
-                "lists; put them in a mapping, as {'name': columns}"
-            )
-        group = groups[-1]
+        holder, (group, own_name) = need.holder, _home_of(need)
         assert group.children is not None
-        is_text = need.items is None or need.items.is_text
-        inner = [each.name for each in holder.lineage()[len(group.lineage()) + 1 :]]
-        ending = ["text"] if is_text else [] if need.names or inner else ["items"]
-        name = name or "_".join([*inner, holder.name, *need.names, *ending])
-        pool = Node(_unused(name.replace(".", "_"), group.children), group, declared)
+        pool = Node(_unused(name or own_name, group.children), group, declared)
         group.children[pool.name] = pool
         self._fill(pool, declared)
         pool.key = key or _unused(pool.path.replace(".", "_"), self.keyed)
@@ -133,10 +162,10 @@ class _Placer:
         self.users.subtract(map(_key_of, needs))
         self.queue.extend(needs)
 
-    def _append(self, pool: Node, text: NDArray[Any]) -> int:
+    def _append(self, pool: Node, items: NDArray[Any]) -> int:
         start = self.sizes.get(pool, len(pool.array))
-        self.sizes[pool] = start + len(text)
-        self.tails[pool].append(text)
+        self.sizes[pool] = start + len(items)
+        self.tails[pool].append(items)
         return start
 
     def _shift(self, need: Need, start: int) -> None:

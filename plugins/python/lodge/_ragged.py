@@ -31,11 +31,10 @@ def ragged(
             plain_array(whole.pools[()], "the lists"), wanted, "the lists"
         ), whole.array
     rows: list[Any] = list(lists if whole is None else plain_array(whole, "the lists"))
-    # Python's lists are converted together for speed. A refusal is met again below, by name.
-    if rows and set(map(type, rows)) == {list}:
-        with contextlib.suppress(TypeError, ValueError):
-            pool = _as_list(list(itertools.chain.from_iterable(rows)), wanted, "")
-            return pool, ranges_for(list(map(len, rows)))
+    # Rows that are alike are converted together, for speed. A refusal is met again below, by name.
+    with contextlib.suppress(TypeError, ValueError):
+        if (joined := _joined_if_alike(rows)) is not None:
+            return _as_list(joined, wanted, ""), ranges_for(list(map(len, rows)))
     paths = [f"list {number}" for number in range(len(rows))]
     arrays = [_as_list(row, wanted, path) for row, path in zip(rows, paths, strict=True)]
     counts = list(map(len, arrays))
@@ -44,6 +43,14 @@ def ragged(
         return (arrays[0].copy() if arrays else np.empty(0, wanted)), ranges_for(counts)
     filled = [list(itertools.compress(each, counts)) for each in (arrays, paths)]
     return join(*filled), ranges_for(counts)  # type: ignore[arg-type]
+
+
+def _joined_if_alike(rows: list[Any]) -> Any:
+    types = set(map(type, rows))
+    if types == {list}:
+        return list(itertools.chain.from_iterable(rows))
+    is_one_dtype = types == {np.ndarray} and len({row.dtype for row in rows}) == 1
+    return np.concatenate(rows, dtype=rows[0].dtype) if is_one_dtype else None
 
 
 def _as_list(row: Any, dtype: DType | None, path: str) -> NDArray[Any]:

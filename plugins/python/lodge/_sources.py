@@ -95,7 +95,13 @@ def _from_objects(values: list[Any], path: str, depth: int = 0) -> Items:
     if _are_all(values, str):
         return strings(values, path)
     if _are_all(values, list, tuple, np.ndarray):
-        return lists(list(map(len, values)), _from_lists(values, path, depth + 1))
+        try:
+            counts = list(map(len, values))
+        except TypeError as cause:
+            raise TypeError(
+                f"{printable(path)}: it holds an array with no axes; use its item()"
+            ) from cause
+        return lists(counts, _from_lists(values, path, depth + 1))
     if _are_all(values, Mapping):
         if any(map(values[0].keys().__ne__, map(operator.methodcaller("keys"), values))):
             raise ValueError(f"{printable(path)}: its dicts have different keys; give all the same")

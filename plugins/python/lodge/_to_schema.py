@@ -83,9 +83,8 @@ def _leaf_as_in_c(dtype: DType, note: Note, path: str) -> DType:
         raise TypeError(
             f"{printable(path)}: dtype {dtype} cannot be saved; convert it with astype()"
         )
-    if note.into and dtype.kind in "iu":
-        is_wide = dtype.kind == "u" and dtype.itemsize == 8
-        return np.dtype(f"u{note.id_bytes or (8 if is_wide else 4)}")
+    if note.into and note.id_bytes and dtype.kind in "iu":
+        return np.dtype(f"u{note.id_bytes}")
     return dtype.newbyteorder("=")
 
 
@@ -127,7 +126,7 @@ def _plain(dtype: DType, note: Note) -> Field:
     if dtype.kind not in NUMBER_KINDS or size > 8:
         return Field(size=size) if dtype.kind == "V" else _labelled(dtype)
     number = Field(kind=NUMBER_KINDS[dtype.kind], size=size)
-    if note.into and dtype.kind == "u":
+    if note.into and note.id_bytes and dtype.kind == "u":
         return number._replace(kind=Kind.ID, label=encode(note.into))
     if note.enumerators and dtype.kind in "iu":
         return number._replace(meaning=Meaning.ENUM, enumerators=note.enumerators)

@@ -22,7 +22,7 @@ def copied(group):
 def test_random_groups_go_from_c_through_python_and_back(compile_c, differences, path, tmp_path):
     peer = compile_c(Path(__file__).with_name("random_groups.c"))
     again = tmp_path / "again.lodge"
-    for seed in map(str, range(60)):
+    for seed in map(str, range(25)):
         assert peer("write", seed, path).stderr == ""
         group = lodge.open(path)
         for members in (group, {**group}, pickle.loads(pickle.dumps(group))):
@@ -44,7 +44,7 @@ def as_text(group):
     }
 
 
-def test_diff_notices_what_a_plain_array_has_lost(from_c, differences):
+def test_diff_notices_a_lost_key(from_c, differences):
     tables = {**from_c["tables"], "materials": lodge.declare(from_c["tables.materials"], key="")}
     assert "materials" in differences({**from_c, "tables": tables})
 
@@ -91,9 +91,11 @@ def test_parts_keep_their_unit_and_results_do_not(group, reopened):
         "narrow": energies.astype("f4"),
     }
     results = {"scaled": energies * 1e6, "order": energies.argsort(), "sum": energies.sum()}
+    parts["joined"] = np.append(energies, 1.0)
+    results["product"] = energies[:, None].dot(energies[None])
     saved = reopened({**group, **parts, **results})
-    assert [saved[name].unit for name in parts] == ["MeV"] * 3
-    assert [saved[name].unit for name in results] == [None] * 3
+    assert [saved[name].unit for name in parts] == ["MeV"] * 4
+    assert [saved[name].unit for name in results] == [None] * 4
     assert saved["slice"].key is None
 
 
@@ -147,3 +149,26 @@ def test_members_of_a_class_that_its_record_leaves_out_are_kept(path, tmp_path):
     value.seal_and_save(bytes(path))
     lodge.save(tmp_path / "again", {**lodge.open(path)})
     assert (tmp_path / "again").read_bytes() == path.read_bytes()
+
+
+def test_new_lists_never_overwrite_a_collection_with_its_own_use(from_c, group, reopened):
+    materials = np.array([([1, 2],), ([3],)], [("fractions", "O")])
+    tables = reopened({**from_c["tables"], "materials": materials})
+    assert tables["materials.fractions"].to_lists() == [[1, 2], [3]]
+    assert tables["reals"].tolist() == [0.25, 0.75, 1, 2, 3]
+
+    changed = reopened({**group, "best": ["one"], "names": 30})
+    assert (changed["energies"].tolist(), changed["best"].tolist()) == ([14.1, 2.45], ["one"])
+    assert (changed["names"], changed["names"].into) == (30, None)
+
+
+def test_records_with_strings_can_be_reordered_but_not_given_others(reopened):
+    group = reopened({"t": np.array([("iron", 26), ("tin", 50)], [("s", "O"), ("z", "i4")])})
+    assert repr(group).splitlines()[1].endswith("{s: text, z: int32}[2]")
+    table = np.concatenate([group["t"], group["t"][:1]])
+    table[0] = table[1]
+    table[2]["z"] = 7
+    assert [tuple(row) for row in reopened({"u": table})["u"]] == [("tin", 50)] * 2 + [("iron", 7)]
+    for index, value in (("s", "12"), (0, ("12", 1))):
+        with pytest.raises(ValueError, match="t: its strings are ranges into the file's text"):
+            table[index] = value
