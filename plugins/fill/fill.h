@@ -37,11 +37,14 @@ typedef struct lodge_stripes {
 #define lodge_fill_sequence(target, stream, first, step) \
     LODGE_WITH_COMPONENT_(target, LODGE_FILL_NUMBERS_(stream, first, step, NULL))
 
-/* Sets the items of a collection of ids to `first` and the ids after it. */
-#define lodge_fill_ids(target, stream, first)                                          \
-    LODGE_WITH_TARGET_(target, const lodge_item_ lodge_first_ = (first);               \
-                       typedef __typeof__(((lodge_item_ *)0)->index) lodge_component_; \
-                       LODGE_FILL_NUMBERS_(stream, lodge_first_.index, 1, NULL))
+/* Sets the items of a collection of ids to `first` and the ids after it. Fails, and writes nothing,
+ * if they would reach the null id. */
+#define lodge_fill_ids(target, stream, first)                                             \
+    LODGE_WITH_TARGET_(target, const lodge_item_ lodge_first_ = (first);                  \
+                       typedef __typeof__(((lodge_item_ *)0)->index) lodge_component_;    \
+                       lodge_fill_numbers_(LODGE_FILL_TARGET_, stream, LODGE_KIND_ID,     \
+                                           sizeof(lodge_component_), &lodge_first_.index, \
+                                           LODGE_TEMPORARY_(lodge_component_, 1), NULL))
 
 /* Takes a lodge_stripes, and writes what threads hold after a warp-striped load of 0, 1, 2, ...
  * With warp width W and K items per thread, position `(warp * W + lane) * K + item` is set to

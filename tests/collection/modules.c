@@ -255,6 +255,43 @@ Test(nulls, so_do_those_of_state_and_of_what_is_downloaded_from_it) {
     close_device(stream);
 }
 
+Test(copies, an_empty_owner_or_one_of_another_kind_is_refused) {
+    const lodge_stream stream = open_simulated(), host = lodge_default_stream(lodge_host_backend());
+    Model_sealed model = make_model(1);
+    Model_host_value building, none = {0};
+    Model_device_value state;
+    Model_state_handle handle;
+    lodge_member *sealed = lodge_untyped(model), *root;
+    assert_ok(lodge_create(Model, &building, NULL));
+    assert_ok(lodge_upload(&state, building, stream));
+    const lodge_status refusals[] = {
+        lodge_assign(none, model),
+        lodge_check_against(none, model),
+        lodge_check_against(building, (Model_sealed){0}),
+        lodge_check_all_ids(state),
+        lodge_store_start_with_null_ids(sealed),
+        lodge_store_upload(&root, lodge_untyped(state), stream, true),
+        lodge_store_upload(&root, lodge_untyped(building), host, true),
+        lodge_store_download(&root, sealed, NULL),
+        lodge_store_download(&root, lodge_untyped(state),
+                             &(lodge_options){.backend = stream.backend}),
+        lodge_member_upload(sealed + 1, (lodge_bounds){0, 1}, ascending),
+        lodge_store_handle(&handle, sealed)};
+    for (size_t index = 0; index < sizeof refusals / sizeof *refusals; ++index)
+        cr_assert_eq(refusals[index].code, LODGE_ERROR_ARGUMENT, "call %zu", index);
+
+    cr_assert_eq(lodge_member_append_unique(sealed + 1, ascending, 1).count, 0);
+    cr_assert_eq(lodge_member_append_unique(lodge_untyped(building), ascending, 1).count, 0);
+    cr_assert_eq(lodge_append_unique(building.reals, (const double *)NULL, 1).count, 0);
+    cr_assert_eq(lodge_append_unique(building.reals, ascending, SIZE_MAX).count, 0);
+    assert_fails(LODGE_ERROR_ARGUMENT, "a whole collection",
+                 lodge_store_upload(&root, lodge_untyped(building), stream, true));
+    lodge_free(&state);
+    lodge_free(&building);
+    lodge_free(&model);
+    close_device(stream);
+}
+
 Test(copies, a_copy_of_an_owner_is_not_sent_to_a_device_as_its_old_kind) {
     const lodge_stream stream = open_simulated();
     Model_sealed model = make_model(1);

@@ -48,6 +48,9 @@ static void seal_mirror_and_sync(void) {
     insist(lodge_add_reader(mirror, reader));
     for (size_t first = 0; first < 5000; first += 1000)
         edit(tables, first, 3);
+    Tables_mirror second;
+    insist(lodge_mirror(&second, tables, stream)); /* of records whose edits are still open */
+    assert_ok(lodge_free(&second));
     insist(lodge_sync_async(mirror, tables));
     insist(lodge_download(&returned, mirror, NULL));
     assert_built(lodge_view(returned));
@@ -135,6 +138,7 @@ static void join_modules(void) {
     insist(lodge_assign(copy, tables));
     assert_built(lodge_view(copy));
     insist(lodge_create_state(User, &state, stream, (User_sizes){.every = 2}));
+    insist(lodge_add_reader(state, reader));
     insist(lodge_start_with_null_ids(state));
     insist(lodge_resize(state, 5));
     insist(lodge_download(&user, state, NULL));

@@ -130,6 +130,16 @@ static lodge_status check_stripes(lodge_stripes stripes) {
     return lodge_ok();
 }
 
+static lodge_status check_ids(const void *first, size_t width, size_t count) {
+    const uint64_t null = width == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX;
+    uint64_t index = 0;
+    memcpy(&index, first, width);
+    if (count <= null - index)
+        return lodge_ok();
+    return lodge_fail(LODGE_ERROR_LIMIT, "cannot fill: %zu ids from %llu do not fit in %zu bits",
+                      count, (unsigned long long)index, 8 * width);
+}
+
 lodge_status lodge_fill_numbers_(lodge_fill_target_ target, lodge_stream stream, lodge_kind kind,
                                  size_t component_size, const void *first, const void *step,
                                  const lodge_stripes *stripes) {
@@ -145,6 +155,8 @@ lodge_status lodge_fill_numbers_(lodge_fill_target_ target, lodge_stream stream,
     LODGE_TRY(lodge_blame(name_of(target), check_stripes(shape)));
     if (job.to.count == 0)
         return lodge_ok();
+    if (kind == LODGE_KIND_ID)
+        LODGE_TRY(lodge_blame(name_of(target), check_ids(first, component_size, job.to.count)));
     return lodge_blame(name_of(target),
                        launch(stream, write_sequence, launch_sequence_job, &job, sizeof job));
 }

@@ -136,3 +136,19 @@ Test(fill, a_checked_build_stops_at_the_line_that_fills_a_freed_view) {
     assert_stops(lodge_fill(view, on_host(), 1), "Integers: view used after its owner was freed");
 }
 #endif
+
+LODGE_KEY(Slots);
+LODGE_COLLECTION(SlotIds, Slots_id);
+
+Test(ids, that_would_reach_the_null_id_are_refused) {
+    const lodge_stream host = lodge_default_stream(lodge_host_backend());
+    const Slots_id fits = {UINT32_MAX - 3}, too_late = {UINT32_MAX - 2};
+    SlotIds_host_value ids;
+    assert_ok(lodge_create(SlotIds, &ids, NULL));
+    assert_ok(lodge_resize(ids, 3));
+    assert_ok(lodge_fill_ids(ids, host, fits));
+    const lodge_status refused = lodge_fill_ids(ids, host, too_late);
+    assert_fails(LODGE_ERROR_LIMIT, "3 ids from 4294967293 do not fit in 32 bits", refused);
+    cr_assert_eq(lodge_data(ids)[2].index, UINT32_MAX - 1);
+    lodge_free(&ids);
+}
