@@ -223,7 +223,7 @@ Test(edits, change_only_what_they_name_and_reach_a_mirror) {
             lodge_reweigh_distribution(sealed.spectra, lodge_id(Spectra, 0), spike));
     assert_ok(lodge_sync(mirror, sealed));
 
-    Kinds_host_value copy;
+    Kinds_sealed copy;
     assert_ok(lodge_download(&copy, mirror, NULL));
     const Kinds_host_const_reference kinds = lodge_view(copy);
     const double expected[] = {1, 2, -30, -40, 5};
