@@ -33,9 +33,11 @@ set_tests_properties(image_command image_diff PROPERTIES LABELS "")
 # The fuzzer needs its own build of the reader, and of the core behind it, to see their branches.
 if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND LODGE_SANITIZE MATCHES address)
   file(GLOB reader ${PROJECT_SOURCE_DIR}/plugins/image/src/*.c)
-  list(FILTER reader EXCLUDE REGEX "vector_checksum")
-  lodge_add_program(fuzz_image SOURCES fuzz.c ${reader} ${LODGE_SOURCES_WITHOUT_GPU} USES lodge::soa
-                    DEFINES LODGE_VERSION_TEXT="${PROJECT_VERSION}" LODGE_WITH_JEMALLOC=0)
+  list(APPEND reader ${LODGE_SOURCES_WITHOUT_GPU})
+  # The shared library is loaded too, and ASan would find the global in status.c twice.
+  list(FILTER reader EXCLUDE REGEX "vector_checksum|/base/status\\.c$")
+  lodge_add_program(fuzz_image SOURCES fuzz.c ${reader} USES lodge::soa
+                    DEFINES LODGE_WITH_JEMALLOC=0)
   target_compile_options(fuzz_image PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_image PRIVATE -fsanitize=fuzzer)
   add_test(NAME image_fuzz COMMAND fuzz_image -seed=1 -runs=4000 -timeout=10 -verbosity=0
