@@ -16,11 +16,11 @@ LODGE_RECORD(Material, MATERIAL);
 LODGE_COLLECTION(Materials, Material);
 LODGE_TEXT_MAPS(Names, Materials);
 
-#define SCENE(X)                                                                              \
-    X(Channels, channels)                                                                     \
-    X(Attenuations, attenuations)                                                             \
-    X(Densities, densities) X(Mixtures, mixtures) X(Spectra, spectra) X(Materials, materials) \
-        X(Names, names)
+#define SCENE(X)                  \
+    X(Channels, channels)         \
+    X(Attenuations, attenuations) \
+    X(Densities, densities)       \
+    X(Mixtures, mixtures) X(Spectra, spectra) X(Materials, materials) X(Names, names)
 LODGE_GROUP(Scene, SCENE);
 
 /* The tables that one run uses. The mixture's outcome n is spectrum n. */

@@ -7,7 +7,7 @@ tensor = torch.from_dlpack(mirror["energies"])
 
 from pathlib import Path
 
-from . import _core
+from . import _core, lookup
 from ._array import Array
 from ._errors import Code, Error
 from ._fields import RANGE, RANGE64
@@ -30,6 +30,7 @@ __all__ = [
     "declare",
     "device_count",
     "include_dir",
+    "lookup",
     "open",
     "ragged",
     "save",
