@@ -8,7 +8,8 @@ test_packages=("${bench_packages[@]}" python3 'pkg-config?' 'git?' 'libopenmpi-d
     'python3-venv?' 'python3-dev?' 'clang?' 'valgrind?' 'iproute2?')
 sanitizer_packages=("${test_packages[@]%\?}" libclang-rt-dev)
 coverage_packages=("${test_packages[@]%\?}" gcovr)
-lint_packages=("${test_packages[@]%\?}" clang-format clang-tidy shellcheck)
+docs_packages=(doxygen python3)
+lint_packages=("${test_packages[@]%\?}" doxygen clang-format clang-tidy shellcheck)
 
 has_command() { command -v "$1" >/dev/null; }
 has_header() { printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | "${CC:-cc}" -E -; }
