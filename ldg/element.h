@@ -12,9 +12,19 @@
 #ifdef __cplusplus
 extern "C++" {
 namespace lodge {
+namespace detail {
+// AMD's `float4` and its kin are plain numbers, but some versions of HIP write out their `=`.
+template <class Element>
+inline constexpr bool is_plain_bytes =
+#if LODGE_FOR_AMD_
+    std::is_trivially_copy_constructible_v<Element> ||
+#endif
+    std::is_trivially_copyable_v<Element>;
+} // namespace detail
+
 template <class Element>
 inline constexpr bool is_element =
-    std::is_trivially_copyable_v<Element> && !std::is_pointer_v<Element> &&
+    detail::is_plain_bytes<Element> && !std::is_pointer_v<Element> &&
     !std::is_member_pointer_v<Element> && !std::is_reference_v<Element> &&
     !std::is_array_v<Element> && !std::is_volatile_v<Element> &&
     !std::is_same_v<std::remove_cv_t<Element>, long double>;

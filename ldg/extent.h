@@ -5,8 +5,6 @@
 
 #include "element.h"
 
-#include <string.h>
-
 typedef struct lodge_extent {
     void *data;
     size_t size; /* items */
@@ -183,7 +181,7 @@ LODGE_INLINE_ lodge_refusal lodge_extent_over_(lodge_extent *extent, const void 
 #if LODGE_CHECKED
     extent->witness = NULL;
     extent->on_device = false;
-    memcpy(extent->name, "borrowed span", sizeof "borrowed span");
+    LODGE_COPY_BYTES_(extent->name, "borrowed span", sizeof "borrowed span");
 #endif
     return LODGE_ACCEPTED;
 }

@@ -43,7 +43,8 @@ static LODGE_DEVICE_ONLY inline void fetch(Word (&words)[Count], const Word *add
 }
 
 // A 3-vector always has one aligned pair in it, first or last. Three single read-only loads would
-// be a little slower than plain ones; these two are faster.
+// be a little slower than plain ones; these two are faster. AMD's cards load all three at once.
+#if !LODGE_FOR_AMD_
 template <class Loader>
 static LODGE_DEVICE_ONLY inline void fetch(unsigned (&words)[3], const unsigned *address) {
     const bool pair_is_last = reinterpret_cast<uintptr_t>(address) % sizeof(uint2) != 0;
@@ -53,6 +54,7 @@ static LODGE_DEVICE_ONLY inline void fetch(unsigned (&words)[3], const unsigned 
     words[1] = pair_is_last ? pair.x : pair.y;
     words[2] = pair_is_last ? pair.y : single;
 }
+#endif
 #endif
 
 struct read_only_word {
@@ -76,7 +78,7 @@ static LODGE_HOST_DEVICE inline Element load_words(const Element *address) {
         word words[sizeof(Element) / Width];
         fetch<Loader>(words, reinterpret_cast<const word *>(address));
         uninitialized<Element> result;
-        memcpy(static_cast<void *>(&result.value), words, sizeof(Element));
+        LODGE_COPY_BYTES_(static_cast<void *>(&result.value), words, sizeof(Element));
         return result.value;
     }
 #else

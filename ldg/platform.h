@@ -1,12 +1,6 @@
-/* The only header that asks which compiler this is, and whose GPU it compiles for. The others use
- * the answers here, so another vendor's GPU needs a change to this file alone.
- *
- *     LODGE_GPU_COMPILER   1 if this source file can hold kernels, else 0
- *     LODGE_GPU_PASS       1 while such a compiler makes the GPU's code, 0 for the host's
- *     LODGE_HOST_DEVICE    marks a function for both
- *     LODGE_DEVICE_ONLY    marks a function for kernels; it is host code under any other compiler
- *     LODGE_WARP_SIZE      the threads in a warp
- *     LODGE_UNROLL         before a loop, keeps the arrays that it indexes in a GPU's registers
+/** @file
+ * The only header that asks which compiler this is, and whose GPU it compiles for. The others use
+ * the answers here. What each processor does in its own way is in detail/, under its name.
  *
  * Attributes are spelled with underscores throughout Lodge, since a program may have a macro
  * called `unused` or `aligned`. */
@@ -19,35 +13,61 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifndef __GNUC__
 #error "Lodge needs GCC or Clang, for __typeof__ and statement expressions"
 #endif
 
-#ifdef __CUDACC__
+/* HIP for NVIDIA's cards is compiled as CUDA, so only HIP for AMD's is a case of its own. */
+#ifdef __HIP__
+#define LODGE_FOR_AMD_ 1
+extern "C++" {
+#include <hip/hip_runtime.h>
+}
+#else
+#define LODGE_FOR_AMD_ 0
+#endif
+
+#if defined(__CUDACC__) || LODGE_FOR_AMD_
 #define LODGE_GPU_COMPILER 1
 #define LODGE_HOST_DEVICE __host__ __device__
 #define LODGE_DEVICE_ONLY __device__
 #else
+/** 1 if this source file is CUDA or HIP, and so can hold kernels; else 0. */
 #define LODGE_GPU_COMPILER 0
+/** Marks a function for both the host and kernels. It is empty under a host compiler. */
 #define LODGE_HOST_DEVICE
+/** Marks a function for kernels. It is empty under a host compiler. */
 #define LODGE_DEVICE_ONLY
 #endif
 
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || (LODGE_FOR_AMD_ && defined(__HIP_DEVICE_COMPILE__))
 #define LODGE_GPU_PASS 1
 #define LODGE_UNROLL _Pragma("unroll")
 #else
+/** 1 while a CUDA or HIP compiler makes the GPU's code, and 0 while any makes the host's. */
 #define LODGE_GPU_PASS 0
+/** Unrolls the next loop on a GPU, which keeps the arrays that it indexes in registers. */
 #define LODGE_UNROLL
 #endif
 
+#if !LODGE_FOR_AMD_
+/** The threads in a warp: 32, or 64 on AMD's data-centre cards. AMD's other cards have 32, while
+ * host code that is compiled as HIP for AMD always sees 64, so use it only in kernels. */
 #define LODGE_WARP_SIZE 32
+#elif !LODGE_GPU_PASS || defined(__GFX8__) || defined(__GFX9__)
+#define LODGE_WARP_SIZE 64
+#elif __clang_major__ < 19 /* later ones withdraw this macro, and earlier ones lack those above */
+#define LODGE_WARP_SIZE __AMDGCN_WAVEFRONT_SIZE
+#else
+#define LODGE_WARP_SIZE 32
+#endif
 
 #define LODGE_MAYBE_UNUSED_ __attribute__((__unused__))
 #define LODGE_INLINE_ static inline LODGE_HOST_DEVICE LODGE_MAYBE_UNUSED_
 
-/* Marks a member function of a template whose code depends on a declared type's layout. Two
+/** Marks a member function of a template whose code depends on a declared type's layout. Two
  * libraries may each declare a `Tables` of their own, and the linker, which knows an instantiation
  * only by name, would give one the other's. Inlined, it leaves no name to merge. A template that is
  * no member is `static` for the same reason. */
@@ -68,66 +88,12 @@
 #define LODGE_OFFSET_OF_(Item, member) ((size_t) & ((Item *)4096)->member - 4096)
 #endif
 
-/* Prints a line and stops the program, or the kernel. On a GPU it ends in an assertion rather than
- * a trap, because that flushes the line. */
-#if LODGE_GPU_PASS
-#define LODGE_STOP_AT_(file, line, format, ...)                                              \
-    (printf("%s:%d: lodge: " format " in block (%u,%u,%u), thread (%u,%u,%u)\n", file, line, \
-            __VA_ARGS__, blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y,       \
-            threadIdx.z),                                                                    \
-     __assert_fail("a Lodge check", file, (unsigned)(line), "kernel"))
+/* HIP's own `memcpy` is a loop over bytes, which would break a wide load up again. */
+#ifdef __clang__
+#define LODGE_COPY_BYTES_ __builtin_memcpy
 #else
-#define LODGE_STOP_AT_(file, line, format, ...) \
-    ((void)fprintf(stderr, "%s:%d: lodge: " format "\n", file, line, __VA_ARGS__), abort())
+#define LODGE_COPY_BYTES_ memcpy
 #endif
-
-/* False for a GPU's shared, constant and local memory, which read-only loads cannot reach. */
-#if LODGE_GPU_PASS
-#define LODGE_IS_GLOBAL_(address) __isGlobal(address)
-#else
-#define LODGE_IS_GLOBAL_(address) ((void)(address), true)
-#endif
-
-/* Gives `address` back, with the compiler no longer knowing where it came from. nvcc 13.0 can crash
- * when it is asked which memory a pointer that it has traced is in. */
-LODGE_INLINE_ const void *lodge_untraced(const void *address) {
-#if LODGE_GPU_PASS
-    asm("" : "+l"(address));
-#endif
-    return address;
-}
-
-/* Adds to a counter atomically, and gives its value before. It orders no other memory. */
-LODGE_INLINE_ uint64_t lodge_atomic_add(uint64_t *counter, uint64_t amount) {
-#if LODGE_GPU_PASS
-    return atomicAdd(reinterpret_cast<unsigned long long *>(counter), amount);
-#else
-    return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
-#endif
-}
-
-/* The same, with one atomic for all the lanes of a warp that are here with this counter. Their
- * amounts are summed bit by bit, since a ballot works for any set of lanes. */
-LODGE_INLINE_ uint64_t lodge_atomic_add_by_warp(uint64_t *counter, uint64_t amount) {
-#if LODGE_GPU_PASS && __CUDA_ARCH__ >= 700 /* older cards cannot match lanes */
-    unsigned lower_lanes;
-    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lower_lanes));
-    const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<uint64_t>(counter));
-    uint64_t before = 0, total = 0;
-    for (unsigned bit = 0; bit < 64 && __ballot_sync(peers, amount >> bit != 0) != 0; ++bit) {
-        const unsigned lanes = __ballot_sync(peers, amount >> bit & 1) & peers;
-        before += static_cast<uint64_t>(__popc(lanes & lower_lanes)) << bit;
-        total += static_cast<uint64_t>(__popc(lanes)) << bit;
-    }
-    const uint64_t first = (peers & lower_lanes) == 0 ? lodge_atomic_add(counter, total) : 0;
-    return __shfl_sync(peers, first, __ffs(static_cast<int>(peers)) - 1) + before;
-#else
-    return lodge_atomic_add(counter, amount);
-#endif
-}
-
-/* One word through the GPU's read-only path. */
-#define LODGE_LOAD_READ_ONLY_(address) __ldg(address)
 
 /* nvcc lets a __host__ __device__ template call a device function on the host, where the call then
  * exits the program. This has the host compiler refuse any such call that it has to emit. */
@@ -137,5 +103,53 @@ LODGE_INLINE_ uint64_t lodge_atomic_add_by_warp(uint64_t *counter, uint64_t amou
 #else
 #define LODGE_NEVER_ON_HOST_ LODGE_ALWAYS_INLINE
 #endif
+
+/* NVIDIA's cards can find the lanes that hold one value from Volta on. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+#define LODGE_CAN_MATCH_LANES_ 1
+#else
+#define LODGE_CAN_MATCH_LANES_ 0
+#endif
+
+/* From version 20, Clang takes `__ldg` for a hint, which its optimiser often drops. */
+#ifdef __clang__
+#define LODGE_LDG_IS_A_HINT_ 1
+#else
+#define LODGE_LDG_IS_A_HINT_ 0
+#endif
+
+/* Each of these defines the same few things for the processor that code is being made for:
+ *
+ *     LODGE_STOP_AT_(file, line, format, ...)   prints a line, and stops the program or the kernel
+ *     LODGE_IS_GLOBAL_(address)                 false for memory that read-only loads cannot reach
+ *     LODGE_HIDE_ORIGIN_(pointer)               the body of `lodge_untraced`
+ *     LODGE_FETCH_ADD_(counter, amount)         that of `lodge_atomic_add`
+ *     LODGE_WARP_FETCH_ADD_(counter, amount)    that of `lodge_atomic_add_by_warp`
+ *     LODGE_LOAD_READ_ONLY_(address)            one word through the read-only path */
+#if !LODGE_GPU_PASS
+#include "detail/host.h"
+#elif LODGE_FOR_AMD_
+#include "detail/amd.hpp"
+#else
+#include "detail/nvidia.hpp"
+#endif
+
+/** Gives `address` back, with the compiler no longer knowing where it came from. nvcc 13.0 can
+ * crash when it is asked which memory a pointer that it has traced is in. */
+LODGE_INLINE_ const void *lodge_untraced(const void *address) {
+    LODGE_HIDE_ORIGIN_(address);
+    return address;
+}
+
+/** Adds to a counter atomically, and gives its value before. It orders no other memory. */
+LODGE_INLINE_ uint64_t lodge_atomic_add(uint64_t *counter, uint64_t amount) {
+    return LODGE_FETCH_ADD_(counter, amount);
+}
+
+/** The same as `lodge_atomic_add`, with one atomic for the lanes of a warp that are here together
+ * with one counter. Any set of lanes may call it. */
+LODGE_INLINE_ uint64_t lodge_atomic_add_by_warp(uint64_t *counter, uint64_t amount) {
+    return LODGE_WARP_FETCH_ADD_(counter, amount);
+}
 
 #endif

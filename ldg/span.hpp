@@ -30,7 +30,7 @@ template <class Wanted, class Wrapper>
 static LODGE_HOST_DEVICE inline Wanted unwrapped(Wrapper &given) {
     if constexpr (has_bytes_of<Wrapper, Wanted>) {
         Wanted bytes;
-        memcpy(&bytes, static_cast<const void *>(&given), sizeof bytes);
+        LODGE_COPY_BYTES_(&bytes, static_cast<const void *>(&given), sizeof bytes);
         return bytes;
     } else {
         return Wanted(given);

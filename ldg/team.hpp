@@ -16,12 +16,7 @@ struct team {
 
 #if LODGE_GPU_COMPILER
     // A block's last warp may have fewer threads than the others.
-    LODGE_DEVICE_ONLY static team warp() {
-        const team whole = block();
-        const size_t lane = whole.rank % LODGE_WARP_SIZE;
-        const size_t from_first_lane = whole.size - (whole.rank - lane);
-        return {lane, from_first_lane < LODGE_WARP_SIZE ? from_first_lane : LODGE_WARP_SIZE};
-    }
+    LODGE_DEVICE_ONLY static team warp() { return block().warp_<LODGE_WARP_SIZE>(); }
     LODGE_DEVICE_ONLY static team block() {
         return {(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x,
                 blockDim.x * blockDim.y * blockDim.z};
@@ -34,6 +29,13 @@ struct team {
                 size_t{gridDim.x} * gridDim.y * gridDim.z * within.size};
     }
 #endif
+
+    // This thread's part, when the team is cut into warps of `Width`.
+    template <size_t Width> LODGE_HOST_DEVICE constexpr team warp_() const {
+        const size_t lane = rank % Width;
+        const size_t from_first_lane = size - (rank - lane);
+        return {lane, from_first_lane < Width ? from_first_lane : Width};
+    }
 };
 
 namespace detail {

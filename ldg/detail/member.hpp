@@ -14,12 +14,12 @@ template <class Member> struct unaligned {
 
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE operator value_type() const {
         uninitialized<value_type> copy;
-        memcpy(static_cast<void *>(&copy.value), bytes, sizeof(Member));
+        LODGE_COPY_BYTES_(static_cast<void *>(&copy.value), bytes, sizeof(Member));
         return copy.value;
     }
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE const unaligned &
     operator=(const value_type &value) const {
-        return memcpy(bytes, &value, sizeof(Member)), *this;
+        return LODGE_COPY_BYTES_(bytes, &value, sizeof(Member)), *this;
     }
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE const unaligned &operator=(const unaligned &other) const {
         return *this = value_type(other);
