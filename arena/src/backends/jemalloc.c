@@ -37,16 +37,18 @@ static void release_to_jemalloc(void *context, lodge_memory memory, void *stream
     else
         lodge_jemalloc_sdallocx_(memory.address, memory.bytes, flags);
 }
+#endif
 
 lodge_backend *lodge_jemalloc_backend(void) {
+#if LODGE_WITH_JEMALLOC
     static const lodge_backend_operations operations = {.allocate = allocate_from_jemalloc,
                                                         .release = release_to_jemalloc};
     static lodge_backend backend = LODGE_BUILT_IN_BACKEND("jemalloc", &operations);
-    return lodge_jemalloc_mallocx_ || program_has_jemalloc() ? &backend : NULL;
-}
-#else
-lodge_backend *lodge_jemalloc_backend(void) { return NULL; }
+    if (lodge_jemalloc_mallocx_ || program_has_jemalloc())
+        return &backend;
 #endif
+    return NULL;
+}
 
 lodge_backend *lodge_host_backend(void) {
     lodge_backend *jemalloc = lodge_jemalloc_backend();
