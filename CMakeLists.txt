@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(lodge VERSION 1.0.0 LANGUAGES C CXX
+project(lodge VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Typed tables for GPU simulations: built on the host, mirrored in one copy")
 
 include(GNUInstallDirs)
