@@ -1,11 +1,12 @@
-// Lodge for C++17 and later: all of lodge.h, with owners that free themselves and calls that throw.
-//
-//     auto building = lodge::create<Tables_host_value>();
-//     const Reals_range fractions = lodge::append(building->reals, numbers);
-//     const auto tables = lodge::seal(std::move(building));
-//     const lodge::stream stream(lodge::device::cuda());
-//     const auto mirror = lodge::mirror(tables, stream);
-//     kernel<<<blocks, threads, 0, stream.native()>>>(lodge::view(mirror));
+/// @file
+/// All of lodge.h, with owners that free themselves and calls that throw. It needs C++17.
+///
+///     auto building = lodge::create<Tables_host_value>();
+///     const Reals_range fractions = lodge::append(building->reals, numbers);
+///     const auto tables = lodge::seal(std::move(building));
+///     const lodge::stream stream(lodge::device::cuda());
+///     const auto mirror = lodge::mirror(tables, stream);
+///     kernel<<<blocks, threads, 0, stream.native()>>>(lodge::view(mirror));
 #ifndef LODGE_LODGE_HPP
 #define LODGE_LODGE_HPP
 
@@ -15,6 +16,7 @@
 #include <lodge/collection/checks.hpp>
 #include <lodge/collection/device.hpp>
 #include <lodge/collection/owner.hpp>
+#include <lodge/collection/text.hpp>
 #include <lodge/collection/transfer.hpp>
 
 #endif

@@ -1,5 +1,12 @@
-/* How every fallible call reports: a status, returned by value, that owns its message. A call that
- * fails leaves its objects as they were. The library never prints or exits. */
+/** @file
+ * How a call reports failure: by a status, returned by value, that owns its message.
+ *
+ * A call that fails leaves its inputs as they were, unless its comment says otherwise. Whatever
+ * allocates can fail with `LODGE_ERROR_OUT_OF_MEMORY`, and whatever uses a GPU with
+ * `LODGE_ERROR_DEVICE`; the other comments leave those two unsaid.
+ *
+ * A failure is neither printed nor fatal. A broken precondition, such as an index out of bounds,
+ * has no status: a `LODGE_CHECKED` build prints it and aborts, or stops the kernel. */
 #ifndef LODGE_ARENA_STATUS_H
 #define LODGE_ARENA_STATUS_H
 
@@ -8,40 +15,52 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/** @name Low level
+ * @{ */
+
+/** Marks a function that a library exports. A plugin's library uses it too. */
 #define LODGE_API __attribute__((__visibility__("default")))
 #ifdef __cplusplus
+/** Opens an `extern "C"` block in C++, and is nothing in C. */
 #define LODGE_BEGIN_C extern "C" {
+
+/** Closes what `LODGE_BEGIN_C` opened. */
 #define LODGE_END_C }
 #else
 #define LODGE_BEGIN_C
 #define LODGE_END_C
 #endif
 
+/** @} */
+
 #ifndef LODGE_CHECKED
+/** 1 in a build that checks indexes and lifetimes, and otherwise 0. The library's CMake target and
+ * pkg-config file set it, and a program that differs from its library does not link. */
 #define LODGE_CHECKED 0
 #endif
 
 LODGE_BEGIN_C
 
+/** What kind of failure a status is. */
 typedef enum lodge_code {
-    LODGE_OK,
-    LODGE_ERROR_ARGUMENT,      /* the call was given something it cannot use */
-    LODGE_ERROR_OUT_OF_MEMORY, /* an allocator or a budget said no */
-    LODGE_ERROR_LIMIT,         /* a size or count is past a stated limit */
-    LODGE_ERROR_CONTENTS,      /* a stored id, range or bool is invalid */
-    LODGE_ERROR_UNAVAILABLE,   /* no such device, driver or feature here */
-    LODGE_ERROR_DEVICE,        /* the device's runtime failed */
-    LODGE_ERROR_CAPTURE,       /* the call cannot be captured in a graph */
-    LODGE_ERROR_SYSTEM,        /* a file, thread or communication call failed */
-    LODGE_ERROR_FORMAT,        /* bytes are not a sound image */
-    LODGE_ERROR_MISMATCH       /* data does not match the program's declaration */
+    LODGE_OK,                  /**< Success. */
+    LODGE_ERROR_ARGUMENT,      /**< The call was given something that it cannot use. */
+    LODGE_ERROR_OUT_OF_MEMORY, /**< An allocator or an arena's budget said no. */
+    LODGE_ERROR_LIMIT,         /**< A size or count is past a stated limit. */
+    LODGE_ERROR_CONTENTS,      /**< A stored value is invalid, or breaks its group's rule. */
+    LODGE_ERROR_UNAVAILABLE,   /**< There is no such device, driver or feature here. */
+    LODGE_ERROR_DEVICE,        /**< The device's runtime failed, or the device was reset. */
+    LODGE_ERROR_CAPTURE,       /**< The call cannot be captured in a graph. */
+    LODGE_ERROR_SYSTEM,        /**< A file or communication call failed. */
+    LODGE_ERROR_FORMAT,        /**< Some bytes are not a sound image. */
+    LODGE_ERROR_MISMATCH       /**< The data does not match the program's declaration. */
 } lodge_code;
 
 static_assert(sizeof(lodge_code) == sizeof(int),
               "Lodge's libraries have enums as wide as an int: compile without -fshort-enums");
 
-/* Define this as 1, and the compiler warns wherever a status is dropped. A cast to `void` drops one
- * on purpose. In C it needs Clang, or GCC 11. */
+/** Define this as 1, and the compiler warns wherever a status is dropped. A cast to `void` drops
+ * one on purpose. In C it needs Clang, or GCC 11. */
 #ifndef LODGE_WARN_DROPPED_STATUS
 #define LODGE_WARN_DROPPED_STATUS 0
 #endif
@@ -58,11 +77,13 @@ static_assert(sizeof(lodge_code) == sizeof(int),
 #define LODGE_MUST_BE_USED_ __attribute__((__warn_unused_result__))
 #endif
 
+/** The result of a call that can fail. It is a plain value, with nothing to free. */
 __extension__ typedef struct LODGE_MUST_BE_USED_ lodge_status {
-    lodge_code code;
-    char message[508]; /* one line of printable text; empty on success */
+    lodge_code code;   /**< `LODGE_OK`, or what went wrong. */
+    char message[508]; /**< One line of printable text, which names the cause; empty on success. */
 } lodge_status;
 
+/** Gives a success. */
 static inline lodge_status lodge_ok(void) {
     lodge_status status; /* clearing all of the message would cost more than most calls do */
     status.code = LODGE_OK;
@@ -70,8 +91,8 @@ static inline lodge_status lodge_ok(void) {
     return status;
 }
 
-/* A failure with a printf-style message. Control characters in it become `?`, so that a name from
- * a file cannot drive a terminal. */
+/** Gives a failure with a printf-style message, cut to fit. Control characters in it become `?`, so
+ * that a name from a file cannot drive a terminal. */
 LODGE_API lodge_status lodge_fail(lodge_code code, const char *format, ...)
     __attribute__((__format__(__printf__, 2, 3)));
 
@@ -85,21 +106,17 @@ static inline lodge_status lodge_failed_(lodge_status status) {
 #define lodge_fail(...) lodge_failed_(lodge_fail(__VA_ARGS__))
 #endif
 
-/* The failure to return when `malloc` or its kin gave null during work on `subject`. */
-static inline lodge_status lodge_out_of_host_memory(const char *subject) {
-    return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "%s: out of host memory", subject);
-}
-
-/* `status` with "subject: " before its message, if it is a failure. */
+/** Gives `status` with "subject: " before its message, if it is a failure. */
 LODGE_API lodge_status lodge_blame(const char *subject, lodge_status status);
 
-/* For clean-up that must go on after a failure: `*first` becomes `next` unless it has failed. */
+/** Sets `*first` to `next`, unless it has failed already. This is for clean-up that must go on
+ * after a failure. */
 static inline void lodge_keep_first_failure(lodge_status *first, lodge_status next) {
     if (first->code == LODGE_OK && next.code != LODGE_OK)
         *first = next;
 }
 
-/* Returns a failed status from the enclosing function. */
+/** Makes a call, and returns its status from the enclosing function if that is a failure. */
 #define LODGE_TRY(...)                                   \
     do {                                                 \
         const lodge_status lodge_tried_ = (__VA_ARGS__); \
@@ -107,25 +124,35 @@ static inline void lodge_keep_first_failure(lodge_status *first, lodge_status ne
             return lodge_tried_;                         \
     } while (0)
 
-/* The same for a function that must clean up. It sets the lodge_status variable `status` to the
- * call's result, and goes to `label` if that is a failure. */
+/** As `LODGE_TRY`, for a function that must clean up. It sets the `lodge_status` variable `status`
+ * to the call's result, and goes to `label` if that is a failure. */
 #define LODGE_TRY_OR_GOTO(status, label, ...)            \
     do {                                                 \
         if (((status) = (__VA_ARGS__)).code != LODGE_OK) \
             goto label;                                  \
     } while (0)
 
-/* Encloses the body of a macro that gives a status. GCC warns of a dropped one only where a call is
- * outermost, so under LODGE_WARN_DROPPED_STATUS this puts one there. */
-#if LODGE_WARN_DROPPED_STATUS
+/** Gives the library's version, as a static string such as "1.1.0". */
+LODGE_API const char *lodge_version(void);
+
+/** @name Low level
+ * @{ */
+
+/** Gives the failure to return when `malloc` or its kin gave null during work on `subject`. */
+static inline lodge_status lodge_out_of_host_memory(const char *subject) {
+    return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "%s: out of host memory", subject);
+}
+
+/** Encloses the body of a macro that gives a status. GCC warns of a dropped one only where a call
+ * is outermost, so under `LODGE_WARN_DROPPED_STATUS` this puts one there. */
+#if !LODGE_WARN_DROPPED_STATUS
+#define LODGE_GIVES_STATUS(...) (__VA_ARGS__)
+#else
 static inline lodge_status lodge_same_status_(lodge_status status) { return status; }
 #define LODGE_GIVES_STATUS(...) lodge_same_status_((__VA_ARGS__))
-#else
-#define LODGE_GIVES_STATUS(...) (__VA_ARGS__)
 #endif
 
-/* The library's version, as a static string such as "1.0.0". */
-LODGE_API const char *lodge_version(void);
+/** @} */
 
 /* Views are laid out differently in a checked build. Every object file names the library it was
  * compiled for, and a library defines one name only, so a mixed program does not link. */

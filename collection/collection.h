@@ -1,4 +1,6 @@
-/* All of collection/, with no view plugin. Most programs include <lodge/lodge.h> instead. */
+/** @file
+ * The everyday headers of `collection/`, with no view plugin. Most programs include lodge.h
+ * instead. */
 #ifndef LODGE_COLLECTION_COLLECTION_H
 #define LODGE_COLLECTION_COLLECTION_H
 
@@ -7,6 +9,7 @@
 #include "checks.h"
 #include "declare.h"
 #include "enum.h"
+#include "numbers.h"
 #include "owner.h"
 #include "single.h"
 #include "tagged.h"

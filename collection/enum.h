@@ -1,22 +1,25 @@
-/* Enums whose names go into files, so that `lodge dump` shows them, and a file from before an enum
- * was reordered is not misread. Any other enum is stored as a bare integer.
+/** @file
+ * Enums whose names go into files. `lodge dump` then shows them, and a file from before an enum was
+ * reordered is not misread. Other enums are stored as bare integers.
  *
  *     #define PHASES(X) X(SOLID) X(LIQUID) X(PLASMA, 7) X(PHASE_UNKNOWN, 255, "unknown")
  *     LODGE_ENUM(Phase, uint8_t, PHASES);
- */
+ *
+ * A file opens if each of its names has the same value in the program, which may have added more. A
+ * value need not have a name, so flags work. */
 #ifndef LODGE_COLLECTION_ENUM_H
 #define LODGE_COLLECTION_ENUM_H
 
 #include "describe.h"
 
-/* Declares the type `Name`, which is stored as an `Integer`, and its constants. They come from a
+/** Declares the type `Name`, which is stored as an `Integer`, and its constants. They come from a
  * list of `X(constant)`, `X(constant, value)` and `X(constant, value, "its name in files")`. */
 #define LODGE_ENUM(Name, Integer, CONSTANTS)   \
     LODGE_ENUM_TYPE_(Name, Integer, CONSTANTS) \
     LODGE_DESCRIBE_ENUM(Name, CONSTANTS)
 
-/* The same for an enum that the program has declared, under a name of one word. A constant of an
- * `enum class` is listed as `X(Phase::solid)`, and is "solid" in files. */
+/** As `LODGE_ENUM`, for an enum that the program has declared under a name of one word. A constant
+ * of an `enum class` is listed as `X(Phase::solid)`, and is "solid" in files. */
 #define LODGE_DESCRIBE_ENUM(Name, CONSTANTS)                                                \
     LODGE_BEGIN_DECLARATION_                                                                \
     LODGE_MAY_HAVE_OUTLINE_(int)                                                            \

@@ -1,2 +1,3 @@
-/* Another name for plugin.h, which programs may still include. */
+/** @file
+ * Another name for plugin.h, which programs may still include. */
 #include "plugin.h"

@@ -1,6 +1,6 @@
-/* Numbers that C, C++ and device code do not spell alike. Each has the bytes, and the description
- * in a file, of its namesakes: `__half` and `_Float16`, `__nv_bfloat16`, `float _Complex` and
- * `std::complex<float>`. A declaration may use those as well. */
+/** @file
+ * Numbers that C, C++ and device code do not spell alike. Each has the bytes of its namesakes, and
+ * the same description in a file. A declaration may use those as well. */
 #ifndef LODGE_COLLECTION_NUMBERS_H
 #define LODGE_COLLECTION_NUMBERS_H
 
@@ -8,20 +8,26 @@
 
 #include <string.h>
 
+/** An IEEE float of 16 bits, like `__half` and `_Float16`. */
 typedef struct lodge_float16 {
-    uint16_t bits;
+    uint16_t bits; /**< A sign, 5 bits of exponent and 10 of fraction. */
 } lodge_float16;
 
+/** The upper half of a `float`, like `__nv_bfloat16`. */
 typedef struct lodge_bfloat16 {
-    uint16_t bits;
+    uint16_t bits; /**< A sign, 8 bits of exponent and 7 of fraction. */
 } lodge_bfloat16;
 
+/** Two floats, like `float _Complex`, `std::complex<float>` and `cuFloatComplex`. */
 typedef struct lodge_complex64 {
-    float real, imag;
+    float real; /**< The real part. */
+    float imag; /**< The imaginary part. */
 } lodge_complex64;
 
+/** Two doubles, like `double _Complex`, `std::complex<double>` and `cuDoubleComplex`. */
 typedef struct lodge_complex128 {
-    double real, imag;
+    double real; /**< The real part. */
+    double imag; /**< The imaginary part. */
 } lodge_complex128;
 
 LODGE_INLINE_ float lodge_float_with_bits_(uint32_t bits) {
@@ -41,11 +47,12 @@ LODGE_INLINE_ uint32_t lodge_round_off_(uint32_t bits, uint32_t count) {
     return (bits + (1U << (count - 1)) - 1 + (bits >> count & 1)) >> count;
 }
 
-/* These two are exact. */
+/** Gives the same number as a `float`, exactly. */
 LODGE_INLINE_ float lodge_from_bfloat16(lodge_bfloat16 value) {
     return lodge_float_with_bits_((uint32_t)value.bits << 16);
 }
 
+/** Gives the same number as a `float`, exactly. */
 LODGE_INLINE_ float lodge_from_float16(lodge_float16 value) {
     const uint32_t sign = (value.bits & 0x8000U) << 16, rest = value.bits & 0x7FFFU;
     if (rest < 0x400) /* below the normal numbers, it counts steps of 2^-24 */
@@ -54,7 +61,8 @@ LODGE_INLINE_ float lodge_from_float16(lodge_float16 value) {
     return lodge_float_with_bits_(sign | ((rest << 13) + (added_exponent << 23)));
 }
 
-/* These two round to the nearest. What is too large becomes infinite, and a NaN stays one. */
+/** Rounds to the nearest, and from a tie to even. What is too large becomes infinite, and a NaN
+ * stays one. */
 LODGE_INLINE_ lodge_bfloat16 lodge_to_bfloat16(float value) {
     const uint32_t bits = lodge_bits_of_float_(value);
     const bool is_nan = (bits & 0x7FFFFFFFU) > 0x7F800000U;
@@ -63,6 +71,7 @@ LODGE_INLINE_ lodge_bfloat16 lodge_to_bfloat16(float value) {
     return rounded;
 }
 
+/** Rounds as `lodge_to_bfloat16` does. The largest finite result is 65504. */
 LODGE_INLINE_ lodge_float16 lodge_to_float16(float value) {
     const uint32_t bits = lodge_bits_of_float_(value), rest = bits & 0x7FFFFFFFU;
     const uint32_t exponent = rest >> 23, with_leading_one = (rest & 0x7FFFFFU) | 0x800000U;

@@ -1,4 +1,5 @@
-/* UTF-8 strings of any length. Their bytes lie in one collection, and a string is a range into it,
+/** @file
+ * UTF-8 strings of any length. Their bytes lie in one collection, and a string is a range into it,
  * which can be an item, a field or a scalar.
  *
  *     LODGE_TEXT(Words);
@@ -14,12 +15,13 @@
 #include "build.h"
 #include "declare.h"
 
-/* A collection of `char` that holds text, with its own `Name_id` and `Name_range`. */
+/** Declares a `LODGE_COLLECTION` of `char` that holds text, up to 4 GiB. A `Name_range` is one
+ * string. */
 #define LODGE_TEXT(Name) \
     LODGE_KEY(Name);     \
     LODGE_KEYED_TEXT(Name, Name)
 
-/* The same, indexed by `Key_id`: a LODGE_KEY64 allows more than 4 GiB. */
+/** As `LODGE_TEXT`, but indexed by `Key_id`. A `LODGE_KEY64` allows more than 4 GiB. */
 #define LODGE_KEYED_TEXT(Name, Key)                                                     \
     LODGE_BEGIN_DECLARATION_                                                            \
     LODGE_ADMIT_(char, #Name)                                                           \
@@ -32,16 +34,17 @@
                             LODGE_STANDS_ALONE_(Name) char (*takes_item)(Name##_item);) \
     LODGE_END_DECLARATION_
 
-/* `lodge_append` for a C string, without its final zero. */
+/** Adds a C string without its final zero, and gives its range. It fails as `lodge_append` does,
+ * and for a null string. */
 #define lodge_append_text(collection, string)      \
     (LODGE_TAKES_ITEMS_(collection, (char *)NULL), \
-     LODGE_ADD_(collection, lodge_append_string_(lodge_untyped(collection), string)))
+     LODGE_ADD_(collection, lodge_append_text_(lodge_untyped(collection), string)))
 
-/* The first of a string's `range.count` bytes, which no zero follows. It is valid as the view is.
- */
+/** Gives the address of a string's `range.count` bytes, which no zero follows. It is valid as long
+ * as the view. */
 #define lodge_text_data(view, range) ((const char *)lodge_slice(view, range).extent_->data)
 
-static inline lodge_bounds lodge_append_string_(lodge_member *collection, const char *string) {
+static inline lodge_bounds lodge_append_text_(lodge_member *collection, const char *string) {
     return lodge_member_append(collection, string, string ? strlen(string) : 1);
 }
 

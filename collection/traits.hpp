@@ -1,7 +1,8 @@
-// Describing every instantiation of a class template at once. Sealing then checks it, and files
-// describe it, as they would a type that Lodge declared.
-//
-//     template <class Tag> struct lodge::element_traits<OpaqueId<Tag>> { using id = Tag; };
+/// @file
+/// Describing every instantiation of a class template at once. Sealing then checks it, and files
+/// describe it, as they would a type that Lodge declared.
+///
+///     template <class Tag> struct lodge::element_traits<OpaqueId<Tag>> { using id = Tag; };
 #ifndef LODGE_COLLECTION_TRAITS_HPP
 #define LODGE_COLLECTION_TRAITS_HPP
 
@@ -12,17 +13,20 @@ extern "C++" {
 
 namespace lodge {
 
-// Specialise this before the type's first use, with the members of one row. The class must have
-// exactly the bytes of what it stands for.
-//
-//     an id        `using id = Name_id;`, and it then indexes that key's views
-//     a quantity   `using number = double;` and `static constexpr const char *unit`
-//     an array     `using item = float;`, of as many items as fill the class
+/// Says that a class is an id, a quantity or an array. Specialise it before the type's first use,
+/// with the members of one row. The class must have exactly the bytes of what it stands for.
+///
+/// | the class is | members                                                      |
+/// |--------------|--------------------------------------------------------------|
+/// | an id        | `using id = Name_id;`, and it then indexes that key's views  |
+/// | a quantity   | `using number = double;`, `static constexpr const char *unit` |
+/// | an array     | `using item = float;`, of as many items as fill the class    |
 template <class Element, class = void> struct element_traits {};
 
+/// A `std::array` is an array.
 template <class Item, size_t Count>
 struct element_traits<std::array<Item, Count>, std::enable_if_t<Count != 0>> {
-    using item = Item;
+    using item = Item; ///< Its element.
 };
 
 namespace detail {

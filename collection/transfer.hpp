@@ -1,6 +1,7 @@
-// Moving owners between the host and a device. Each function does what the macro of the same name
-// does in transfer.h, and blocks when that does; it returns what that fills in, and throws
-// lodge::error. A source is an owner, or the C struct of one.
+/// @file
+/// Moving owners between the host and a device. Each function does what the macro of the same name
+/// does in transfer.h, and blocks when that does; it returns what that fills in, and throws
+/// lodge::error. A source is an owner, or the C struct of one.
 #ifndef LODGE_COLLECTION_TRANSFER_HPP
 #define LODGE_COLLECTION_TRANSFER_HPP
 
@@ -15,6 +16,7 @@ namespace detail {
 template <class Source> using owners_in = owners_of<raw_in<Source>>;
 } // namespace detail
 
+/// Gives a sealed group's copy on the stream's device, as `lodge_mirror` does. Blocks.
 template <class Sealed>
 [[nodiscard]] static auto mirror(const Sealed &sealed, lodge_stream stream) {
     owner<typename detail::owners_in<Sealed>::mirror> made;
@@ -22,6 +24,7 @@ template <class Sealed>
     return made;
 }
 
+/// As lodge::mirror, but only queued: see `lodge_mirror_async`.
 template <class Sealed>
 [[nodiscard]] static auto mirror_async(const Sealed &sealed, lodge_stream stream) {
     owner<typename detail::owners_in<Sealed>::mirror> made;
@@ -29,13 +32,15 @@ template <class Sealed>
     return made;
 }
 
+/// Gives state made from a host value, as `lodge_upload` does. Blocks.
 template <class Value> [[nodiscard]] static auto upload(const Value &value, lodge_stream stream) {
     owner<typename detail::owners_in<Value>::state> made;
     (check)(lodge_upload(made.out(), detail::raw(value), stream));
     return made;
 }
 
-// A `_sealed` from a mirror, or a `_host_value` from state.
+/// Gives a `_sealed` from a mirror, or a `_host_value` from state, as `lodge_download` does.
+/// Blocks.
 template <class Source>
 [[nodiscard]] static auto download(const Source &source, const lodge_options &options = {}) {
     using owners = detail::owners_in<Source>;
@@ -45,7 +50,8 @@ template <class Source>
     return made;
 }
 
-// A copy of one collection of an owner, from either space. Blocks until it is there.
+/// Gives a `std::vector` with a copy of one collection of an owner, from either space. It blocks
+/// and fails as `lodge_download_items` does. A collection of `bool` does not compile.
 template <class Source> [[nodiscard]] static auto to_vector(const Source &source) {
     using item = detail::element_of<Source>;
     static_assert(!std::is_same_v<item, bool>, "std::vector<bool> holds no bools: use download");
@@ -55,7 +61,7 @@ template <class Source> [[nodiscard]] static auto to_vector(const Source &source
     return items;
 }
 
-// The writable span of a range of a sealed collection.
+/// Gives the writable span of a range of a sealed collection, as `lodge_edit` does.
 template <class Source>
 [[nodiscard]] static auto edit(const Source &source, typename detail::raw_in<Source>::range range) {
     span_of<detail::family_of<detail::raw_in<Source>>, LODGE_HOST | LODGE_REFERENCE> items{};
@@ -63,9 +69,12 @@ template <class Source>
     return items;
 }
 
+/// Sends a mirror its source's edits, as `lodge_sync` does. Blocks.
 template <class Mirror, class Sealed> static void sync(const Mirror &mirror, const Sealed &sealed) {
     (check)(lodge_sync(detail::raw(mirror), detail::raw(sealed)));
 }
+
+/// As lodge::sync, but only queued: see `lodge_sync_async`.
 template <class Mirror, class Sealed>
 static void sync_async(const Mirror &mirror, const Sealed &sealed) {
     (check)(lodge_sync_async(detail::raw(mirror), detail::raw(sealed)));

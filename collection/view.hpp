@@ -1,4 +1,5 @@
-// A collection's eight types in C++, and the policy that says how each is read.
+/// @file
+/// A collection's eight types in C++, and the policy that says how each is read.
 #ifndef LODGE_COLLECTION_VIEW_HPP
 #define LODGE_COLLECTION_VIEW_HPP
 
@@ -7,11 +8,13 @@ extern "C++" {
 
 namespace lodge {
 
-// A view plugin specialises this to give one pair of tags its access policy (see ldg/load.hpp),
-// and with it a span, an iterator and a load: for every collection, or for one `Name_family`.
+/// Chooses how one pair of tags is read. A view plugin specialises it to give that pair its access
+/// policy (see ldg/load.hpp), and with it a span, an iterator and a load: for every collection, or
+/// for one `Name_family`.
 template <class Family, unsigned Tags> struct view_policy {
     static_assert(Tags != (LODGE_DEVICE | LODGE_CONST_REFERENCE),
                   "a const device view needs a view plugin: include <lodge/lodge.h>");
+    /// The access policy: plain loads, unless it is specialised.
     using access = plain_access<Tags &(LODGE_HOST | LODGE_DEVICE)>;
 };
 
@@ -34,21 +37,28 @@ using access_of =
                                                                       : LODGE_REFERENCE)>::access;
 } // namespace detail
 
+/// The span of a collection's view with these tags, such as `Name_host_const_span`.
 template <class Family, unsigned Tags>
 using span_of = span<detail::item_of<Family, Tags>, detail::access_of<Family, Tags>, Family>;
+
+/// The iterator of that span.
 template <class Family, unsigned Tags>
 using iterator_of =
     iterator<detail::item_of<Family, Tags>, detail::access_of<Family, Tags>, Family>;
 
-// A view borrows its items, and an owner its member: see declare.h. No declaration here may look
-// inside `span`: a group would then instantiate the spans and iterators of all its collections,
-// which takes nvcc a time that grows with the square of their number.
+/// The type of each owner and view of a collection: see declare.h. Its items can be reached through
+/// a view or a host owner. A checked build stops at an expired view, or an id or range out of
+/// bounds.
 template <class Family, unsigned Tags> struct collection {
-    using id = decltype(Family::id);
-    using range = decltype(Family::range);
-    using span = span_of<Family, Tags>;
-    using access = detail::access_of<Family, Tags>;
-    using element_type = detail::item_of<Family, Tags>;
+    // No declaration here may look inside `span`: a group would then instantiate the spans and
+    // iterators of all its collections, which takes nvcc a time that grows with the square of their
+    // number.
+    using id = decltype(Family::id);                    ///< Its `Name_id`.
+    using range = decltype(Family::range);              ///< Its `Name_range`.
+    using span = span_of<Family, Tags>;                 ///< What slicing it gives.
+    using access = detail::access_of<Family, Tags>;     ///< The policy that it is read by.
+    using element_type = detail::item_of<Family, Tags>; ///< Its item; const if read-only.
+    /// What reading an item gives: a reference, or from a const device view a copy.
     using reference = typename access::template reference<element_type>;
 
     std::conditional_t<(Tags & (LODGE_VALUE | LODGE_SEALED)) != 0, lodge_extent *, lodge_extent[1]>
@@ -61,17 +71,23 @@ template <class Family, unsigned Tags> struct collection {
     static collection<Family, detail::space_of(Tags) | LODGE_CONST_REFERENCE> *view_;
     static collection<Family, detail::space_of(Tags) | LODGE_REFERENCE> *reference_;
 
+    /// Gives the number of items.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE size_t size() const { return extent_->size; }
+    /// Says whether it has no items.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE bool empty() const { return size() == 0; }
+    /// Gives the address of the first item, in its own memory space.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE element_type *data() const { return all().data(); }
+    /// Gives the iterator past the last item.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE iterator_of<Family, Tags> end() const {
         return all().end();
     }
+    /// Gives the iterator at the first item.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE iterator_of<Family, Tags>
     begin(lodge_site caller = LODGE_CALLER) const {
         return all().begin(caller);
     }
 
+    /// Gives the span of every item, as `lodge_all` does.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE span all() const {
         static_assert(Tags != (LODGE_DEVICE | LODGE_VALUE) && Tags != (LODGE_DEVICE | LODGE_SEALED),
                       "a device owner's items are reached through a view");
@@ -80,19 +96,24 @@ template <class Family, unsigned Tags> struct collection {
 #endif
         return {{*extent_}};
     }
+    /// Gives the span of a range, as `lodge_slice` does.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE span operator[](located<range> items) const {
         return all().subspan(items.value.first.index, items.value.count, items.site);
     }
+    /// Gives the item with an id, as `lodge_at` does.
     LODGE_READER(reference operator[](located<id, reader_site<access>> item),
                  return all()[{item.value.index, item.site}];)
 };
 
-// A group's view that lives in device memory: one pointer, however large the group.
+/// A group's view that lives in device memory: one pointer, however large the group. This is the
+/// type of a `Name_mirror_handle` or `Name_state_handle`, from `lodge_handle`.
 template <class View> struct handle {
-    using access = plain_access<LODGE_DEVICE>;
+    using access = plain_access<LODGE_DEVICE>; ///< Only device code may read it.
     const View *address_;
 
+    /// Gives the view.
     LODGE_READER(const View &operator*(), return *address_;)
+    /// Reaches the view's members.
     LODGE_READER(const View *operator->(), return address_;)
 };
 
@@ -136,11 +157,16 @@ template <class Kin, unsigned Ownership, unsigned Space> struct retag {
 };
 } // namespace detail
 
-// The tags of any type of a collection or group, and the type of the same one with other tags.
+/// The ownership of an owner's or a view's type: `LODGE_VALUE`, `LODGE_SEALED`, `LODGE_REFERENCE`
+/// or `LODGE_CONST_REFERENCE`.
 template <class Typed>
 inline constexpr unsigned ownership_of = detail::ownership_of(detail::tags_of<Typed>);
+
+/// The space of an owner's or a view's type: `LODGE_HOST` or `LODGE_DEVICE`.
 template <class Typed>
 inline constexpr unsigned space_of = detail::space_of(detail::tags_of<Typed>);
+
+/// The type of the same collection or group with other tags.
 template <class Typed, unsigned Ownership, unsigned Space = space_of<Typed>>
 using retagged =
     typename detail::retag<detail::owners_of<std::decay_t<Typed>>, Ownership, Space>::type;

@@ -2,7 +2,7 @@
 #ifndef LODGE_COLLECTION_DETAIL_PARTS_H
 #define LODGE_COLLECTION_DETAIL_PARTS_H
 
-#include "../details.h"
+#include "../schema.h"
 
 typedef struct lodge_outline_ {
     lodge_kind kind;

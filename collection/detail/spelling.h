@@ -1,4 +1,4 @@
-/* What the library needs to work out a part's details (see details.h).
+/* What the library needs to work out a part's details (see lodge_details).
  *
  * LODGE_SPELLING_OF_  the name by which it knows a character, a short float or a complex number,
  *                     whatever typedef or template stands for it; any other type as it is written
@@ -6,8 +6,8 @@
 #ifndef LODGE_COLLECTION_DETAIL_SPELLING_H
 #define LODGE_COLLECTION_DETAIL_SPELLING_H
 
-#include "../details.h"
 #include "../numbers.h"
+#include "../schema.h"
 
 /* clang-format off */
 #define LODGE_TAILS_OF_(dimensions) \

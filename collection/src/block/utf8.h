@@ -2,7 +2,7 @@
 #ifndef LODGE_COLLECTION_BLOCK_UTF8_H
 #define LODGE_COLLECTION_BLOCK_UTF8_H
 
-#include <lodge/collection/details.h>
+#include <lodge/collection/schema.h>
 
 static inline bool utf8_is_text(const lodge_entry *entry) {
     return entry->is_collection && lodge_field_details(entry->element)->meaning == LODGE_MEANS_TEXT;

@@ -128,7 +128,7 @@ static bool meaning_suits(const lodge_details *details, const lodge_field *field
         (details->meaning != LODGE_MEANS_ENUM || !details->enumerators))
         return false;
     switch (details->meaning) {
-    case LODGE_MEANS_NO_MORE:
+    case LODGE_MEANS_PLAIN:
         return true;
     case LODGE_MEANS_CHAR:
         return is_integer && field->size == 1;

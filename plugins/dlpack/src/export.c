@@ -4,7 +4,7 @@
 #include <lodge/dlpack/dlpack.h>
 
 #include <lodge/arena/device.h>
-#include <lodge/collection/details.h>
+#include <lodge/collection/schema.h>
 
 #include <limits.h>
 

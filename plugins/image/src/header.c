@@ -394,7 +394,7 @@ static lodge_status print_header(struct printer *printer, const lodge_member *me
     PRINT(printer,
           "/* Made by `lodge header`. Make it again rather than edit it. */\n#ifndef "
           "LODGE_DECLARED_GROUP_%s\n#define LODGE_DECLARED_GROUP_%s\n\n#include "
-          "<lodge/collection/padded.h>\n#include <lodge/image/image.h>\n#include "
+          "<lodge/image/image.h>\n#include "
           "<lodge/lodge.h>\n%s\n",
           name, name, printer->has_columns ? "#include <lodge/soa/soa.h>\n" : "");
     /* A stored id fixes its key's width, where a collection opens with ids of either. */

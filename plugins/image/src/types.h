@@ -2,7 +2,7 @@
 #ifndef LODGE_IMAGE_TYPES_H
 #define LODGE_IMAGE_TYPES_H
 
-#include <lodge/collection/details.h>
+#include <lodge/collection/schema.h>
 
 #include <string.h>
 

@@ -39,7 +39,7 @@ class Kind(enum.IntEnum):
 
 
 class Meaning(enum.IntEnum):
-    """What a value is beyond its kind, as collection/details.h defines it."""
+    """What a value is beyond its kind, as collection/schema.h defines it."""
 
     NO_MORE = 0
     CHAR = 1

@@ -5,7 +5,7 @@
 
 #include "status.hpp"
 
-#include <lodge/collection/details.h>
+#include <lodge/collection/schema.h>
 
 #include <deque>
 #include <memory>
@@ -31,7 +31,7 @@ inline void read_details(lodge_field &field, nb::handle tuple, field_storage &st
     for (const nb::handle length : dimensions)
         details.shape[details.rank++] = nb::cast<size_t>(length);
     details.keeps_padding = nb::cast<bool>(tuple[11]);
-    if (details.meaning == LODGE_MEANS_NO_MORE && details.rank == 0 && !details.keeps_padding)
+    if (details.meaning == LODGE_MEANS_PLAIN && details.rank == 0 && !details.keeps_padding)
         return;
     std::vector<lodge_enumerator> &enumerators = storage.enumerators.emplace_back();
     const nb::tuple pairs = nb::cast<nb::tuple>(tuple[10]);

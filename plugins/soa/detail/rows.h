@@ -18,7 +18,7 @@
 #define LODGE_SOA_SOURCE_(soa) LODGE_TEMPORARY(__typeof__(soa), soa), LODGE_IS_OWNER(soa)
 #define LODGE_SOA_TAKE_VIEW_(Name)     \
     Name##_host_reference lodge_view_; \
-    lodge_untyped_view(&lodge_view_, lodge_source_, lodge_is_owner_, lodge_site_)
+    lodge_fill_view(&lodge_view_, lodge_source_, lodge_is_owner_, lodge_site_)
 
 /* A lodge_soa_column_ for one field of `lodge_view_`. */
 #define LODGE_SOA_PLACE_(Name, Type, name, dimensions, is_array)                               \

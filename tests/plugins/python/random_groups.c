@@ -1,7 +1,7 @@
 /* The C side of test_round_trip.py. `write SEED FILE` saves a random group, and `open SEED FILE`
  * opens a file strictly as that group. */
 #include <lodge/collection/attributes.h>
-#include <lodge/collection/details.h>
+#include <lodge/collection/schema.h>
 #include <lodge/image/image.h>
 
 enum {
