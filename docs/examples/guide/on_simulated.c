@@ -11,8 +11,8 @@ static void kernel(const void *untyped, size_t thread) {
     step(given->tables, given->state, lodge_id(Tracks, thread));
 }
 
-lodge_status step_on_simulated(Tables_device_const_reference tables, State_device_reference state,
+lodge_status step_on_simulated(Tables_mirror mirror, State_device_value state,
                                lodge_stream stream) {
-    const arguments given = {tables, state};
+    const arguments given = {lodge_view(mirror), lodge_reference(state)};
     return lodge_simulated_launch(stream, kernel, lodge_size(state.doses), &given, sizeof given);
 }

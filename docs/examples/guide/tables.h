@@ -4,17 +4,11 @@
 
 #include <lodge/lodge.h>
 
-LODGE_QUANTITY(Density, double, "g/cm^3");
 LODGE_COLLECTION(Reals, double);
-LODGE_KEY(Materials); /* ahead of its collection, so that a material can name another */
 
-#define MATERIAL(X)          \
-    X(Density, density)      \
-    X(Reals_range, energies) \
-    X(Materials_id, coating) \
-    X(float, colour, [3])
+#define MATERIAL(X) X(double, density) X(Reals_range, energies) X(float, colour, [3])
 LODGE_RECORD(Material, MATERIAL);
-LODGE_KEYED_COLLECTION(Materials, Material, Materials);
+LODGE_COLLECTION(Materials, Material);
 LODGE_KEYED_COLLECTION(Temperatures, float, Materials);
 
 #define TABLES(X)                 \
@@ -36,14 +30,12 @@ LODGE_NATIVE void step(Tables_native_const_reference tables, State_native_refere
     const Reals_native_const_span energies = lodge_slice(tables.reals, material.energies);
     const size_t first = lodge_lower_bound(energies, tables.cutoff);
     lodge_for_each (energy, lodge_subspan(energies, first, lodge_size(energies) - first))
-        lodge_at(state.doses, track) += lodge_get(energy) * material.density.value;
+        lodge_at(state.doses, track) += lodge_get(energy) * material.density;
 }
 
 LODGE_BEGIN_C
-lodge_status step_on_gpu(Tables_device_const_reference tables, State_device_reference state,
-                         lodge_stream stream);
-lodge_status step_on_simulated(Tables_device_const_reference tables, State_device_reference state,
-                               lodge_stream stream);
+lodge_status step_on_gpu(Tables_mirror mirror, State_device_value state, lodge_stream stream);
+lodge_status step_on_simulated(Tables_mirror mirror, State_device_value state, lodge_stream stream);
 LODGE_END_C
 
 #endif

@@ -1,6 +1,6 @@
-#include <lodge/lodge.h>
+#include <lodge/lodge.hpp>
 
-LODGE_COLLECTION(Reals, double);
+LODGE_COLLECTION(Reals, double); // also declares Reals_id and Reals_range
 #define MATERIAL(X) X(double, density) X(Reals_range, fractions)
 LODGE_RECORD(Material, MATERIAL);
 LODGE_COLLECTION(Materials, Material);
@@ -13,32 +13,17 @@ __global__ void report(Tables_device_const_reference tables, Materials_id id) {
         printf("%g g/cm3\n", fraction * material.density);
 }
 
-lodge_status hello(lodge_stream stream) {
-    Tables_host_value building{}; // a zeroed owner is safe to free
-    Tables_sealed tables{};
-    Tables_mirror mirror{};
-    const double fractions[] = {0.75, 0.25};
-    Materials_id steel;
-    lodge_status status;
+int main() try {
+    auto building = lodge::create<Tables_host_value>();
+    const Reals_range fractions = lodge::append(building->reals, {0.75, 0.25});
+    const Materials_id steel = lodge::push(building->materials, {8.0, fractions});
+    const auto tables = lodge::seal(std::move(building)); // checks every id and range
 
-    LODGE_TRY_OR_GOTO(status, done, lodge_create(Tables, &building, NULL));
-    steel = lodge_push(building.materials, Material{8, lodge_append(building.reals, fractions, 2)});
-    LODGE_TRY_OR_GOTO(status, done, lodge_seal(&tables, &building)); // checks every id and range
-    LODGE_TRY_OR_GOTO(status, done, lodge_mirror(&mirror, tables, stream)); // in one copy
-    report<<<1, 1>>>(lodge_view(mirror), steel);
-    status = lodge_stream_wait(stream);
-done:
-    (void)lodge_free(&mirror);
-    (void)lodge_free(&tables);
-    (void)lodge_free(&building);
-    return status;
-}
-
-int main() {
-    lodge_backend *gpu;
-    lodge_status status = lodge_cuda_open(&gpu, 0, NULL);
-    if (status.code == LODGE_OK)
-        status = hello(lodge_default_stream(gpu));
-    lodge_backend_close(gpu);
-    return status.code != LODGE_OK && fprintf(stderr, "%s\n", status.message);
+    const lodge::stream stream(lodge::device::cuda());
+    const auto mirror = lodge::mirror(tables, stream); // one allocation and one copy
+    report<<<1, 1, 0, stream.native()>>>(lodge::view(mirror), steel);
+    stream.wait();
+} catch (const lodge::error &error) {
+    (void)fprintf(stderr, "%s\n", error.what());
+    return 1;
 }
