@@ -1,6 +1,7 @@
 // The program of docs/tutorial.md: how much of an X-ray beam gets through a slab?
 #include <lodge/lodge.hpp>
 
+#include <cmath>
 #include <cstdio>
 #include <stdexcept>
 
@@ -30,7 +31,7 @@ __global__ void attenuate(Rays_device_reference rays, Tables_device_const_refere
     double per_gram = 0;
     for (const Component component : tables.components[material.components])
         per_gram += component.fraction * tables.atoms[component.atom];
-    ray.intensity *= exp(-per_gram * material.density * ray.depth);
+    ray.intensity *= std::exp(-per_gram * material.density * ray.depth);
 }
 
 int main() try {
