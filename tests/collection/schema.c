@@ -137,3 +137,139 @@ Test(schema, a_fixed_size_holds_through_resizes_and_columns_change_together) {
                  lodge_store_adopt(&group, schema, placements, block, true));
     lodge_schema_release(schema);
 }
+
+/* Gives the first field of `pairs` another kind and size, and details. */
+static void describe_first(lodge_kind kind, size_t size, lodge_details details) {
+    static lodge_details kept;
+    kept = details;
+    fields[0] = node("first", kind, size, NULL, 0);
+    lodge_field_set_details(&fields[0], &kept);
+}
+
+static void mean(lodge_meaning meaning, lodge_kind kind, size_t size) {
+    describe_first(kind, size, (lodge_details){.meaning = meaning});
+}
+
+static void enumerate(lodge_meaning meaning, const lodge_enumerator *names, size_t count) {
+    describe_first(
+        LODGE_KIND_SIGNED, 1,
+        (lodge_details){.meaning = meaning, .enumerators = names, .enumerator_count = count});
+}
+
+Test(schema, a_meaning_must_suit_its_field) {
+    const char *const cause = "first: its meaning does not suit";
+    assert_refused(mean(LODGE_MEANS_CHAR, LODGE_KIND_BOOL, 1), ARGUMENT, cause);
+    assert_refused(mean(LODGE_MEANS_CHAR, LODGE_KIND_SIGNED, 2), ARGUMENT, cause);
+    assert_refused(mean(LODGE_MEANS_TEXT, LODGE_KIND_BOOL, 1), ARGUMENT, cause);
+    assert_refused(mean(LODGE_MEANS_TEXT, LODGE_KIND_UNSIGNED, 1), ARGUMENT, cause);
+    assert_refused(mean(LODGE_MEANS_BFLOAT16, LODGE_KIND_FLOAT, 2), ARGUMENT, cause);
+    assert_refused(mean(LODGE_MEANS_BFLOAT16, LODGE_KIND_OPAQUE, 4), ARGUMENT, cause);
+    assert_refused(mean(LODGE_MEANS_COMPLEX, LODGE_KIND_FLOAT, 4), ARGUMENT, cause);
+    assert_refused(mean(LODGE_MEANS_COMPLEX, LODGE_KIND_OPAQUE, 4), ARGUMENT, cause);
+    assert_refused(mean(LODGE_MEANS_ENUM, LODGE_KIND_FLOAT, 4), ARGUMENT, cause);
+    assert_refused(mean((lodge_meaning)7, LODGE_KIND_FLOAT, 4), ARGUMENT, cause);
+    assert_refused(enumerate(LODGE_MEANS_CHAR, &(lodge_enumerator){"A", 0}, 1), ARGUMENT, cause);
+    assert_refused(enumerate(LODGE_MEANS_ENUM, NULL, 1), ARGUMENT, cause);
+}
+
+Test(schema, shapes_and_enumerators_must_fit) {
+    char long_name[LODGE_MAX_NAME + 2] = {0};
+    memset(long_name, 'n', LODGE_MAX_NAME + 1);
+    const lodge_details shapes[] = {{.rank = LODGE_MAX_RANK + 1},
+                                    {.rank = 1, .shape = {2}},
+                                    {.rank = 2, .shape = {1, 2}},
+                                    {.rank = 3, .shape = {1, SIZE_MAX, SIZE_MAX}}};
+    for (size_t index = 0; index < sizeof shapes / sizeof *shapes; ++index)
+        assert_refused(describe_first(LODGE_KIND_FLOAT, 4, shapes[index]), ARGUMENT, "its shape");
+    const lodge_enumerator names[] = {{NULL, 0}, {long_name, 0}, {"LARGE", 128}};
+    for (size_t index = 0; index < sizeof names / sizeof *names; ++index)
+        assert_refused(enumerate(LODGE_MEANS_ENUM, &names[index], 1), ARGUMENT, "enumerator 0");
+    assert_refused(enumerate(LODGE_MEANS_ENUM, names, LODGE_MAX_ENUMERATORS + 1), LIMIT,
+                   "limit of 65536");
+}
+
+Test(schema, enumerators_are_kept_by_value_and_then_by_name) {
+    const lodge_enumerator names[] = {{"LAST", 5}, {"SAME", -1}, {"ALIAS", -1}};
+    lodge_schema *schema;
+    plant();
+    enumerate(LODGE_MEANS_ENUM, names, 3);
+    assert_ok(lodge_schema_create(&schema, &root));
+    const lodge_enumerator *kept =
+        lodge_field_details(lodge_schema_entry(schema, 1)->element->fields)->enumerators;
+    cr_assert_str_eq(kept[0].name, "ALIAS");
+    cr_assert_str_eq(kept[1].name, "SAME");
+    cr_assert_str_eq(kept[2].name, "LAST");
+    lodge_schema_release(schema);
+}
+
+static lodge_member *create_planted(void) {
+    lodge_schema *schema;
+    lodge_member *value;
+    assert_ok(lodge_schema_create(&schema, &root));
+    assert_ok(lodge_store_create(&value, schema, NULL));
+    lodge_schema_release(schema);
+    return value;
+}
+
+/* Assigns a value of the tree as it is now to one of the tree as `plant` makes it. */
+static lodge_status assign_to_planted(void) {
+    lodge_member *source = create_planted();
+    plant();
+    lodge_member *target = create_planted();
+    const lodge_status status = lodge_member_assign(target, source);
+    assert_ok(lodge_store_free(source));
+    assert_ok(lodge_store_free(target));
+    return status;
+}
+
+#define assert_another_type(change)                                              \
+    do {                                                                         \
+        plant();                                                                 \
+        change;                                                                  \
+        assert_fails(LODGE_ERROR_MISMATCH, "another type", assign_to_planted()); \
+    } while (0)
+
+Test(schema, a_value_of_another_type_cannot_be_assigned) {
+    plant();
+    assert_ok(assign_to_planted());
+    assert_another_type(fields[0].kind = LODGE_KIND_SIGNED);
+    assert_another_type(fields[0].size = 2);
+    assert_another_type(column.rows = 2);
+    assert_another_type(column.columns = 2);
+    assert_another_type(element.field_count = 1);
+    assert_another_type(members[1].offset = 64);
+}
+
+Test(schema, assigning_keeps_a_fixed_size_and_whole_structures_of_arrays) {
+    plant();
+    lodge_member *empty = create_planted();
+    members[0].fixed_size = 2;
+    lodge_member *fixed = create_planted(), *twin = create_planted();
+    assert_ok(lodge_member_assign(fixed, twin));
+    assert_fails(LODGE_ERROR_ARGUMENT, "pairs: its size is fixed",
+                 lodge_member_assign(fixed, empty));
+    assert_fails(LODGE_ERROR_ARGUMENT, "tracks.energy: cannot assign to one column",
+                 lodge_member_assign(&fixed[3], &twin[3]));
+    assert_ok(lodge_store_free(empty));
+    assert_ok(lodge_store_free(fixed));
+    assert_ok(lodge_store_free(twin));
+}
+
+Test(schema, attributes_that_are_absent_or_misnamed_are_told_apart) {
+    char long_path[LODGE_MAX_PATH + 2] = {0};
+    memset(long_path, 'p', LODGE_MAX_PATH + 1);
+    plant();
+    lodge_member *value = create_planted();
+    cr_assert_null(lodge_member_attribute(NULL, NULL, "source"));
+    cr_assert_null(lodge_member_attribute(value, NULL, "source"));
+    assert_fails(LODGE_ERROR_ARGUMENT, "freed", lodge_member_set_attribute(NULL, NULL, "a", "b"));
+    assert_fails(LODGE_ERROR_ARGUMENT, "needs a key",
+                 lodge_member_set_attribute(value, NULL, NULL, "b"));
+    assert_fails(LODGE_ERROR_ARGUMENT, "has no member",
+                 lodge_member_set_attribute(value, long_path, "a", "b"));
+    assert_ok(lodge_member_set_attribute(value, "pairs", "source", NULL));
+    assert_ok(lodge_member_set_attribute(value, "pairs", "source", "measured"));
+    cr_assert_null(lodge_member_attribute(value, "pairs", NULL));
+    cr_assert_str_eq(lodge_member_attribute(value, "pairs", "source"), "measured");
+    assert_ok(lodge_store_free(value));
+}
