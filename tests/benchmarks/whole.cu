@@ -34,8 +34,21 @@ struct stages {
     }
 };
 
-// Both sides free everything again, on the clock.
-template <class Sealed, class Mirror> timing whole(const vectors &all, bool reserves) {
+// What most programs do today. The caller frees the copies.
+std::vector<void *> copy_each(const vectors &tables) {
+    std::vector<void *> copies(tables.size());
+    for (size_t index = 0; index < tables.size(); ++index) {
+        const size_t bytes = tables[index].size() * sizeof(double);
+        check(cudaMalloc(&copies[index], bytes));
+        check(cudaMemcpy(copies[index], tables[index].data(), bytes, cudaMemcpyHostToDevice));
+    }
+    check(cudaStreamSynchronize(nullptr));
+    return copies;
+}
+
+// Both sides free everything again, on the clock. Without `baseline`, that is packing by hand.
+template <class Sealed, class Mirror>
+timing whole(const vectors &all, bool reserves, const trial &baseline = {}) {
     const gpu device;
     void *other; // a program's context has other allocations, so a small one finds room
     check(cudaMalloc(&other, 256));
@@ -66,9 +79,10 @@ template <class Sealed, class Mirror> timing whole(const vectors &all, bool rese
     };
     with_lodge(true);
     const timing result = compare(
-        201, [&] { return with_lodge(false); }, by_hand);
+        201, [&] { return with_lodge(false); }, baseline ? baseline : by_hand);
     lodge_stages.print("Lodge");
-    hand_stages.print("by hand");
+    if (!baseline)
+        hand_stages.print("by hand");
     check(cudaFree(other));
     return result;
 }
@@ -81,6 +95,16 @@ timing whole_256(bool reserves) {
 }
 timing whole_ragged(bool reserves) {
     return whole<Ragged_sealed, Ragged_mirror>(row_vectors(), reserves);
+}
+
+timing whole_64_against_each() {
+    const vectors tables = table_vectors(64);
+    return whole<Tables64_sealed, Tables64_mirror>(tables, false, [&] {
+        return host_ms([&] {
+            for (void *copy : copy_each(tables))
+                check(cudaFree(copy));
+        });
+    });
 }
 
 timing worst_reserved() {
@@ -112,10 +136,20 @@ double first_whole(bool with_lodge, size_t table_count) {
     return building + mirroring;
 }
 
-const first_time first("whole", first_whole);
+double first_whole_against_each(bool with_lodge, size_t table_count) {
+    if (with_lodge)
+        return first_whole(true, table_count);
+    const vectors tables = table_vectors(table_count);
+    start_cuda();
+    return host_ms([&] { copy_each(tables); });
+}
+
+const first_time first("whole", first_whole), first_each("whole-each", first_whole_against_each);
 
 const row rows[] = {
     {"first-whole", needs::gpu, 0.7, [] { return first.worst_of({64}, 15); }},
+    {"first-whole-each", needs::gpu, 0, [] { return first_each.worst_of({64}, 5); }},
+    {"whole-64-each", needs::gpu, 0, whole_64_against_each},
     {"whole-64", needs::gpu, 0.9, [] { return whole_64(false); }},
     {"whole-256", needs::gpu, 0.9, [] { return whole_256(false); }},
     {"whole-ragged", needs::gpu, 1.1, [] { return whole_ragged(false); }},
