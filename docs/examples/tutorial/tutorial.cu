@@ -18,7 +18,7 @@ LODGE_COLLECTION(Materials, Material);
 #define TABLES(X) X(Atoms, atoms) X(Components, components) X(Materials, materials)
 LODGE_GROUP(Tables, TABLES);
 
-#define RAY(X) X(Materials_id, material) X(double, depth) X(double, intensity)
+#define RAY(X) X(Materials_id, material) X(double, depth) X(double, free_paths)
 LODGE_RECORD(Ray, RAY);
 LODGE_COLLECTION(Rays, Ray);
 
@@ -31,7 +31,7 @@ __global__ void attenuate(Rays_device_reference rays, Tables_device_const_refere
     double per_gram = 0;
     for (const Component component : tables.components[material.components])
         per_gram += component.fraction * tables.atoms[component.atom];
-    ray.intensity *= std::exp(-per_gram * material.density * ray.depth);
+    ray.free_paths = per_gram * material.density * ray.depth;
 }
 
 int main() try {
@@ -54,7 +54,7 @@ int main() try {
     const auto mirror = lodge::mirror(tables, stream);
 
     const auto new_rays = lodge::create<Rays_host_value>();
-    lodge::append(new_rays, {{water, 1.0, 1.0}, {water, 10.0, 1.0}, {steel, 1.0, 1.0}});
+    lodge::append(new_rays, {{water, 1.0, 0}, {water, 10.0, 0}, {steel, 1.0, 0}});
     const auto rays = lodge::upload(new_rays, stream);
 
     attenuate<<<1, 32, 0, stream.native()>>>(lodge::reference(rays), lodge::view(mirror));
@@ -62,7 +62,7 @@ int main() try {
         throw std::runtime_error(cudaGetErrorString(error));
 
     for (const Ray &ray : lodge::to_vector(rays))
-        std::printf("%g cm: %.3f get through\n", ray.depth, ray.intensity);
+        std::printf("%g cm: %.3f get through\n", ray.depth, std::exp(-ray.free_paths));
 } catch (const std::exception &error) {
     (void)std::fprintf(stderr, "%s\n", error.what());
     return 1;
