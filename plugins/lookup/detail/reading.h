@@ -112,6 +112,24 @@ LODGE_LOOKUP_INLINE_ LODGE_BIN_ LODGE_TYPED_(lodge_lookup_search_)(const LODGE_P
     return LODGE_TYPED_(lodge_lookup_with_ends_)(bin, pools->reals, grid->points.first, stride);
 }
 
+/* The same for a grid that has a shortcut. With so few steps each load counts, so this loop stops
+ * as soon as the bin is known. Having a loop of its own also keeps a GPU compiler from merging the
+ * two searches, after which a short grid would idle through all the instructions of an index. */
+LODGE_LOOKUP_INLINE_ LODGE_BIN_ LODGE_TYPED_(lodge_lookup_search_short_)(LODGE_SPAN_ reals,
+                                                                         uint32_t shortcut,
+                                                                         LODGE_REAL_ where) {
+    const uint32_t first = shortcut / LODGE_LOOKUP_SHORT_POINTS_;
+    uint32_t point = first, bins = shortcut % LODGE_LOOKUP_SHORT_POINTS_;
+    do {
+        const uint32_t half = bins / 2, middle = point + half;
+        const bool is_above = lodge_nth(reals, middle) <= where;
+        point = is_above ? middle : point;
+        bins = is_above ? bins - half : half;
+    } while (bins > 1);
+    const LODGE_BIN_ bin = {point - first, 1, 0, 0};
+    return LODGE_TYPED_(lodge_lookup_with_ends_)(bin, reals, first, 1);
+}
+
 /* Only a grid's first and last bins are ever found for a value that is not in them. */
 LODGE_LOOKUP_INLINE_ bool LODGE_TYPED_(lodge_lookup_is_outside_)(LODGE_BIN_ bin,
                                                                  LODGE_REAL_ where) {
@@ -156,17 +174,24 @@ LODGE_LOOKUP_INLINE_ LODGE_REAL_ LODGE_TYPED_(lodge_lookup_fraction_)(LODGE_BIN_
 LODGE_LOOKUP_INLINE_ LODGE_PLACE_ LODGE_TYPED_(lodge_find_)(const LODGE_REAL_ *tag,
                                                             lodge_lookup_table_ table,
                                                             LODGE_REAL_ where) {
-    LODGE_POOLS_ pools;
-    lodge_lookup_open_(&pools, sizeof pools, table);
-    /* Searching a small grid takes about as long as loading its whole record would. */
-    lodge_lookup_grid grid = {
-        lodge_nth_member(pools.tables.curves, table.index, grid.points), 0, 0, 0, 0, 1};
-    if (grid.points.count > LODGE_LOOKUP_FEW_POINTS_)
-        grid = lodge_nth_member(pools.tables.curves, table.index, grid);
-    const LODGE_BIN_ bin = LODGE_TYPED_(lodge_lookup_search_)(&pools, &grid, 1, where);
+    struct {
+        LODGE_POOLS_ pools;
+        lodge_extent digests;
+        lodge_lookup_word_span shortcuts;
+    } group;
+    lodge_lookup_open_(&group, sizeof group, table);
+    const uint32_t shortcut = lodge_nth(group.shortcuts, table.index);
+    LODGE_BIN_ bin;
+    if (shortcut != 0) {
+        bin = LODGE_TYPED_(lodge_lookup_search_short_)(group.pools.reals, shortcut, where);
+    } else {
+        const lodge_lookup_grid grid =
+            lodge_nth_member(group.pools.tables.curves, table.index, grid);
+        bin = LODGE_TYPED_(lodge_lookup_search_)(&group.pools, &grid, 1, where);
+    }
     lodge_lookup_form form = {0, 0, 0, LODGE_OUTSIDE_CLAMP, 0};
     if (LODGE_TYPED_(lodge_lookup_is_outside_)(bin, where))
-        form = lodge_nth_member(pools.tables.curves, table.index, form);
+        form = lodge_nth_member(group.pools.tables.curves, table.index, form);
     const LODGE_PLACE_ place = {
         bin.index, form.outside == LODGE_OUTSIDE_VALUE
                        ? (LODGE_REAL_)form.outside_value

@@ -10,8 +10,8 @@
 
 enum {
     LODGE_LOOKUP_MAX_AXES_ = 4,
-    LODGE_LOOKUP_FEW_POINTS_ = 17, /* four steps of bisection, which no index can beat */
-    LODGE_LOOKUP_BATCH_ = 4        /* a field's values that are summed at a time, in registers */
+    LODGE_LOOKUP_SHORT_POINTS_ = 256, /* the most that a shortcut can count */
+    LODGE_LOOKUP_BATCH_ = 4           /* a field's values that are summed at a time, in registers */
 };
 
 /* The `count` points, `stride` reals apart, and their index unless `scale` is 0. The index divides
@@ -58,38 +58,42 @@ LODGE_LDG_SPAN(lodge_lookup_field_span, const lodge_lookup_field);
 
 /* ---- Declaring ---- */
 
-#define LODGE_LOOKUP_ON_GRIDS_(Name, Real, kind, Record, LIST)                                 \
+#define LODGE_LOOKUP_ON_GRIDS_(Name, Real, kind, Record, LIST, more_pools)                     \
     static_assert(LODGE_LOOKUP_IS_REAL_((Real)0), #Name ": " #Real " is not float or double"); \
     LODGE_COLLECTION(Name##_reals, Real);                                                      \
     LODGE_LOOKUP_KIND_(Name, kind, Record, LIST, _##kind##_,                                   \
                        LODGE_LOOKUP_POOL_(Name, Name##_reals, reals)                           \
                            LODGE_LOOKUP_POOL_(Name, lodge_lookup_words, buckets)               \
-                               LODGE_LOOKUP_POOL_(Name, lodge_lookup_digests, digests))
+                               LODGE_LOOKUP_POOL_(Name, lodge_lookup_digests, digests) more_pools)
 #define LODGE_LOOKUP_POOLS_(EACH, Name) \
     EACH(Name##_reals, reals) EACH(lodge_lookup_words, buckets) EACH(lodge_lookup_digests, digests)
 
+/* Loading a record takes as long as searching a short grid. So each grid also has a shortcut: a
+ * word with its first point times LODGE_LOOKUP_SHORT_POINTS_, plus its number of bins. That is 0 if
+ * they do not fit, if there is only one bin, or if the grid has an index. */
 #define LODGE_LOOKUP_OF_GRIDS_(EACH, Name) \
-    EACH(Name##_tables, grids) LODGE_LOOKUP_POOLS_(EACH, Name)
-#define LODGE_LOOKUP_GRIDS_(Name, Real)                                                    \
-    LODGE_LOOKUP_ON_GRIDS_(Name, Real, grids, lodge_lookup_curve, LODGE_LOOKUP_OF_GRIDS_); \
-    typedef LODGE_LOOKUP_TYPE_(lodge_lookup_span_, Real) Name##_points;                    \
+    EACH(Name##_tables, grids) LODGE_LOOKUP_POOLS_(EACH, Name) EACH(lodge_lookup_words, shortcuts)
+#define LODGE_LOOKUP_GRIDS_(Name, Real)                                                   \
+    LODGE_LOOKUP_ON_GRIDS_(Name, Real, grids, lodge_lookup_curve, LODGE_LOOKUP_OF_GRIDS_, \
+                           LODGE_LOOKUP_POOL_(Name, lodge_lookup_words, shortcuts));      \
+    typedef LODGE_LOOKUP_TYPE_(lodge_lookup_span_, Real) Name##_points;                   \
     typedef LODGE_LOOKUP_TYPE_(lodge_lookup_place_, Real) Name##_place
 
 #define LODGE_LOOKUP_OF_CURVES_(EACH, Name) \
     EACH(Name##_tables, curves) LODGE_LOOKUP_POOLS_(EACH, Name)
 #define LODGE_LOOKUP_CURVES_(Name, Real) \
-    LODGE_LOOKUP_ON_GRIDS_(Name, Real, curves, lodge_lookup_curve, LODGE_LOOKUP_OF_CURVES_)
+    LODGE_LOOKUP_ON_GRIDS_(Name, Real, curves, lodge_lookup_curve, LODGE_LOOKUP_OF_CURVES_, )
 
 #define LODGE_LOOKUP_OF_FIELDS_(EACH, Name) \
     EACH(Name##_tables, fields) LODGE_LOOKUP_POOLS_(EACH, Name)
 #define LODGE_LOOKUP_FIELDS_(Name, Real) \
-    LODGE_LOOKUP_ON_GRIDS_(Name, Real, fields, lodge_lookup_field, LODGE_LOOKUP_OF_FIELDS_)
+    LODGE_LOOKUP_ON_GRIDS_(Name, Real, fields, lodge_lookup_field, LODGE_LOOKUP_OF_FIELDS_, )
 
 #define LODGE_LOOKUP_OF_DISTRIBUTIONS_(EACH, Name) \
     EACH(Name##_tables, distributions) LODGE_LOOKUP_POOLS_(EACH, Name)
 #define LODGE_LOOKUP_DISTRIBUTIONS_(Name, Real)                           \
     LODGE_LOOKUP_ON_GRIDS_(Name, Real, distributions, lodge_lookup_curve, \
-                           LODGE_LOOKUP_OF_DISTRIBUTIONS_)
+                           LODGE_LOOKUP_OF_DISTRIBUTIONS_, )
 
 /* ---- Choosing between float and double ----
  *

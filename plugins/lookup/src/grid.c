@@ -1,8 +1,10 @@
 #include "grid.h"
 
-/* Reading an index takes about as long as this many steps of bisection. */
 enum {
-    INDEX_COST = 3
+    /* These take about as long as so many steps of bisection. */
+    INDEX_COST = 3,  /* finding a bucket, and loading its two words */
+    RECORD_COST = 2, /* the two wide loads of a grid's record */
+    FEW_POINTS = 17  /* four steps, which no index can beat */
 };
 
 /* ---- Points ---- */
@@ -133,15 +135,17 @@ static uint64_t cost_of(const lodge_lookup_grid *grid, numbers points) {
     return cost;
 }
 
-void grid_draft_index(struct grid_draft *draft) {
+void grid_draft_index(struct grid_draft *draft, bool has_shortcut) {
     const numbers points = grid_draft_numbers(draft);
     const uint32_t count = draft->record.points.count;
     lodge_lookup_grid best = {.points.count = count};
-    if (count > LODGE_LOOKUP_FEW_POINTS_) {
+    if (count > FEW_POINTS) {
         /* Buckets of equal ratio, of equal ratio from the first point, and of equal width. */
         const double low = number_at(points, 1), width = number_at(points, count - 2) - low;
         const double origins[] = {0, number_at(points, 0), low - 2 * exp2(logb(width))};
         uint64_t least = cost_of(&best, points);
+        if (has_shortcut && count <= LODGE_LOOKUP_SHORT_POINTS_)
+            least -= (uint64_t)(count - 2) * RECORD_COST;
         for (size_t each = 0; each < sizeof origins / sizeof *origins; ++each) {
             const lodge_lookup_grid grid = index_from(origins[each], points, count);
             const uint64_t cost = cost_of(&grid, points);
@@ -215,6 +219,14 @@ lodge_status grid_store(bool *is_new, struct grid_draft *draft, lodge_member *gr
     grid->points.first = (uint32_t)*place;
     grid->stride = (uint32_t)(*place >> 32);
     return lodge_ok();
+}
+
+uint32_t grid_shortcut(const lodge_lookup_grid *grid) {
+    const lodge_lookup_run points = grid->points;
+    if (grid->scale != 0 || points.count < 3 || points.count > LODGE_LOOKUP_SHORT_POINTS_ ||
+        points.first > UINT32_MAX / LODGE_LOOKUP_SHORT_POINTS_)
+        return 0;
+    return points.first * LODGE_LOOKUP_SHORT_POINTS_ + (points.count - 1);
 }
 
 lodge_status grid_check(const lodge_member *group, const lodge_lookup_grid *grid) {

@@ -16,8 +16,9 @@ struct grid_draft {
 lodge_status grid_draft_points(struct grid_draft *draft, const lodge_member *group,
                                lodge_axis axis);
 
-/* Gives it the best index for its points, or none if bisection is as quick. */
-void grid_draft_index(struct grid_draft *draft);
+/* Gives it the best index for its points, or none if bisection is as quick. `has_shortcut` says
+ * that a search with no index would not load the record either. */
+void grid_draft_index(struct grid_draft *draft, bool has_shortcut);
 void grid_draft_free(struct grid_draft *draft);
 
 static inline numbers grid_draft_numbers(const struct grid_draft *draft) {
@@ -28,6 +29,9 @@ static inline numbers grid_draft_numbers(const struct grid_draft *draft) {
  * each point. Either way it completes the record, and says whether the grid is new. The caller has
  * made room for the reals, and one more. */
 lodge_status grid_store(bool *is_new, struct grid_draft *draft, lodge_member *group, size_t width);
+
+/* The word that lets a search pass over a stored grid's record: see LODGE_LOOKUP_OF_GRIDS_. */
+uint32_t grid_shortcut(const lodge_lookup_grid *grid);
 
 /* Checks a stored grid's points and index. The points are known to be within their pool. */
 lodge_status grid_check(const lodge_member *group, const lodge_lookup_grid *grid);

@@ -15,6 +15,8 @@ static bool has_log_values(const table_record *table) {
     return table->form.law == LODGE_LAW_LOG_Y || table->form.law == LODGE_LAW_LOG_LOG;
 }
 
+static bool is_bare_grid(const table_record *table) { return table->form.width == 0; }
+
 static lodge_status check_options(unsigned law, unsigned outside, size_t width) {
     if (law < LODGE_LAW_HISTOGRAM || law > LODGE_LAW_LOG_LOG)
         return lodge_fail(LODGE_ERROR_CONTENTS, "%u is not a law", law);
@@ -59,7 +61,16 @@ static lodge_status field_demands(const table_record *table, numbers points, num
 }
 
 lodge_status lodge_lookup_check_grids_(const lodge_member *group) {
-    return table_check_all(group, 1, grid_demands);
+    LODGE_TRY(table_check_all(group, 1, grid_demands));
+    const lodge_lookup_curve *records = group[TABLES].extent.data;
+    const uint32_t *shortcuts = group[SHORTCUTS].extent.data;
+    for (size_t each = 0; each < group[TABLES].extent.size; ++each)
+        if (each >= group[SHORTCUTS].extent.size ||
+            shortcuts[each] != grid_shortcut(&records[each].grid))
+            return table_blame(
+                group, each,
+                lodge_fail(LODGE_ERROR_CONTENTS, "its shortcut does not match its points"));
+    return lodge_ok();
 }
 lodge_status lodge_lookup_check_curves_(const lodge_member *group) {
     return table_check_all(group, 0, curve_demands);
@@ -115,7 +126,7 @@ static lodge_status draft_grids(struct draft *draft, const lodge_member *group,
             return request->axis_count == 1
                        ? status
                        : lodge_fail(status.code, "axis %zu: %s", axis, status.message);
-        grid_draft_index(&draft->grids[axis]);
+        grid_draft_index(&draft->grids[axis], is_bare_grid(&draft->record));
         draft->record.grids[axis] = draft->grids[axis].record;
     }
     return lodge_ok();
@@ -157,6 +168,8 @@ static lodge_status store(uint32_t *table, struct draft *draft, lodge_member *gr
         most_reals += record->grids[axis].points.count;
     LODGE_TRY(pool_make_room(reals, most_reals));
     LODGE_TRY(pool_make_room(&group[TABLES], 1));
+    if (is_bare_grid(record))
+        LODGE_TRY(pool_make_room(&group[SHORTCUTS], 1));
 
     bool is_new = false;
     for (size_t axis = 0; axis < axes; ++axis) {
@@ -165,8 +178,11 @@ static lodge_status store(uint32_t *table, struct draft *draft, lodge_member *gr
         record->grids[axis] = draft->grids[axis].record;
     }
     lodge_bounds stored;
-    if (value_count == 0) {
+    if (is_bare_grid(record)) {
         stored = lodge_member_append_unique(&group[TABLES], record, 1);
+        const uint32_t shortcut = grid_shortcut(record->grids);
+        if (group[SHORTCUTS].extent.size < group[TABLES].extent.size)
+            (void)lodge_member_append(&group[SHORTCUTS], &shortcut, 1);
     } else {
         record->form.first_value = axes == 1 && is_new
                                        ? record->grids->points.first + 1

@@ -10,7 +10,8 @@ enum {
     REALS = 2, /* these three in a kind that stands on grids */
     INDEXES = 3,
     DIGESTS = 4,
-    BUCKETS = 2, /* and these in the others */
+    SHORTCUTS = 5, /* this one in grids alone */
+    BUCKETS = 2,   /* and these in the others */
     BYTES = 3
 };
 

@@ -158,7 +158,8 @@ Test(refusals, of_weights_and_keys_name_the_position) {
 /* ---- Two tables of every kind, with ids 0 and 1 ---- */
 
 enum {
-    POINTS = 24
+    POINTS = 24,
+    GRID_POINTS = 70 /* a grid by itself needs more to get an index */
 };
 
 static Kinds_sealed two_of_each(void) {
@@ -171,7 +172,8 @@ static Kinds_sealed two_of_each(void) {
     for (size_t round = 0; round < 2; ++round) {
         const lodge_table_options options = {.law = round ? LODGE_LAW_LOG_LOG : LODGE_LAW_LINEAR,
                                              .width = 1 + 2 * round};
-        assert_ok(lodge_add_grid(&(Grids_id){0}, kinds.grids, axes[round], NULL));
+        assert_ok(lodge_add_grid(&(Grids_id){0}, kinds.grids,
+                                 lodge_uniform_points(1, POINTS, round ? 5 : GRID_POINTS), NULL));
         assert_ok(lodge_add_curve(&(Curves_id){0}, kinds.curves, axes[0], values, &options));
         assert_ok(lodge_add_curve(&(FloatCurves_id){0}, kinds.float_curves, axes[round], values,
                                   &options));
@@ -302,7 +304,8 @@ Test(edits, that_damage_any_byte_are_refused_or_harmless) {
 /* The same members with no rule, as another program might write them. */
 #define UNRULED(X)         \
     X(Grids_tables, grids) \
-    X(Grids_reals, reals) X(lodge_lookup_words, buckets) X(lodge_lookup_digests, digests)
+    X(Grids_reals, reals)  \
+    X(lodge_lookup_words, buckets) X(lodge_lookup_digests, digests) X(lodge_lookup_words, shortcuts)
 LODGE_GROUP(Unruled, UNRULED);
 
 static lodge_status open_as(lodge_member **opened, lodge_describer declaration,
@@ -335,12 +338,40 @@ Test(images, keep_every_table_and_are_refused_with_a_wrong_index) {
     Unruled_sealed forged;
     assert_ok(lodge_create(Unruled, &building, NULL));
     lodge_append(building.grids, lodge_data(sealed.grids.grids), 2);
-    lodge_append(building.reals, lodge_data(sealed.grids.reals), POINTS + 2);
-    lodge_append(building.buckets, lodge_data(sealed.grids.buckets), POINTS);
+    lodge_append(building.reals, lodge_data(sealed.grids.reals), GRID_POINTS + 5);
+    lodge_append(building.buckets, lodge_data(sealed.grids.buckets), GRID_POINTS);
     lodge_nth(building.buckets, 5) = 1000000;
     assert_ok(lodge_seal(&forged, &building));
     refuses(CONTENTS, "grids[0]: bucket 5 of its index",
             open_as(&root, lodge_declaration(Grids), lodge_untyped(forged)));
+
+    assert_ok(lodge_reopen(&building, &forged));
+    lodge_nth(building.buckets, 5) = lodge_nth(lodge_view(sealed.grids.buckets), 5);
+    assert_ok(lodge_seal(&forged, &building));
+    refuses(CONTENTS, "grids[0]: its shortcut",
+            open_as(&root, lodge_declaration(Grids), lodge_untyped(forged)));
     lodge_free(&forged);
     lodge_free(&sealed);
+}
+
+Test(edits, that_damage_an_index_stop_a_sync_and_a_seal) {
+    Kinds_sealed sealed = two_of_each();
+    const lodge_stream stream = open_simulated();
+    Kinds_mirror mirror;
+    assert_ok(lodge_mirror(&mirror, sealed, stream));
+    lodge_extent word;
+    assert_ok(
+        lodge_member_edit(&word, lodge_untyped(sealed.grids.shortcuts), (lodge_bounds){1, 1}));
+    *(uint32_t *)word.data += 100;
+    refuses(CONTENTS, "grids[1]: its shortcut", lodge_sync(mirror, sealed));
+    lodge_free(&mirror);
+    lodge_free(&sealed);
+    close_device(stream);
+
+    Kinds_host_value building;
+    sealed = two_of_each();
+    assert_ok(lodge_reopen(&building, &sealed));
+    lodge_nth(building.curves.buckets, 3) = UINT32_MAX;
+    refuses(CONTENTS, "bucket 3 of its index", lodge_seal(&sealed, &building));
+    lodge_free(&building);
 }
