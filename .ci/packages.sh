@@ -5,7 +5,7 @@
 demo_packages=(build-essential cmake ninja-build 'libjemalloc-dev?' 'libxxhash-dev?')
 bench_packages=("${demo_packages[@]}" libcriterion-dev 'libeigen3-dev?')
 test_packages=("${bench_packages[@]}" python3 'pkg-config?' 'git?' 'libopenmpi-dev?' 'openmpi-bin?'
-    'python3-venv?' 'python3-dev?' 'clang?' 'valgrind?' 'iproute2?')
+    'python3-venv?' 'python3-dev?' 'clang?' 'valgrind?' 'iproute2?' 'gfortran?')
 sanitizer_packages=("${test_packages[@]%\?}" libclang-rt-dev)
 coverage_packages=("${test_packages[@]%\?}" gcovr)
 docs_packages=(doxygen python3)

@@ -8,7 +8,7 @@ from toolchain import add_test, main
 from tree import ROOT, pages
 
 BLOCK = re.compile(r"^(?:([^\n]*)\n)? *```([\w+]*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
-CODE_LANGUAGES = {"c", "cpp", "c++", "cuda", "cu", "python", "py"}
+CODE_LANGUAGES = {"c", "cpp", "c++", "cuda", "cu", "python", "py", "fortran"}
 BUILT_FOLDERS = "docs/examples/", "tests/"
 LINK = re.compile(r"\]\(([^)\s]+)\)|\bsrc=\"([^\"]+)\"")
 
