@@ -57,7 +57,7 @@ static size_t used_bytes(const lodge_arena *arena) {
 }
 
 static size_t peak_bytes(const lodge_arena *arena) {
-    return arena->peak_ > used_bytes(arena) ? arena->peak_ : used_bytes(arena);
+    return lodge_larger(arena->peak_, used_bytes(arena));
 }
 
 static void forbid_from(const lodge_arena *arena, lodge_memory chunk, size_t offset) {
@@ -97,11 +97,11 @@ static lodge_status make_spare_fit(lodge_arena *arena, size_t needed) {
                           arena->budget_, held);
 
     size_t bytes = lodge_smaller(held, LARGEST_SPARE_BYTES);
-    bytes = bytes < arena->chunk_bytes_ ? arena->chunk_bytes_ : bytes;
-    bytes = lodge_smaller(bytes < needed ? needed : bytes, room);
+    bytes = lodge_larger(bytes, arena->chunk_bytes_);
+    bytes = lodge_smaller(lodge_larger(bytes, needed), room);
     struct lodge_chunk_ *fresh = calloc(1, sizeof *fresh);
     if (!fresh)
-        return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "arena: out of host memory");
+        return lodge_out_of_host_memory("arena");
     release_spares(arena);
     const lodge_status status =
         lodge_memory_allocate(&fresh->memory, bytes, false, stream_here(arena));

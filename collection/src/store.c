@@ -1,6 +1,7 @@
 #include "store.h"
 
 #include "block/attribute_list.h"
+#include "block/targets.h"
 
 #include <lodge/arena/guard.h>
 
@@ -29,6 +30,13 @@ lodge_status lodge_member_check(const lodge_member *member, unsigned tags, const
     if (kept_stream_is_lost(&store->stream))
         return lodge_blame(member->entry->path, kept_stream_check_ready(&store->stream, action));
     return lodge_ok();
+}
+
+void lodge_member_require_(const lodge_member *member, unsigned tags, const char *action,
+                           lodge_site site) {
+    const lodge_status status = lodge_member_check(member, tags, action);
+    if (status.code != LODGE_OK)
+        LODGE_STOP(site, "%s", status.message);
 }
 
 lodge_status store_check_root(const lodge_member *member, unsigned tags, const char *action) {
@@ -180,6 +188,10 @@ lodge_store_facts lodge_store_describe(const lodge_member *member) {
                                .stream = is_lost ? lodge_default_stream(NULL) : store_stream(store),
                                .block = store->block.memory.read_address,
                                .block_bytes = store->block.bytes};
+}
+
+const lodge_member *lodge_member_target(const lodge_member *member, const lodge_field *field) {
+    return targets_member_for(store_contents(member->store), field);
 }
 
 /* ---- For the owners and the steps ---- */

@@ -41,7 +41,7 @@ lodge_status lodge_backend_open(lodge_backend **backend, lodge_backend_definitio
 
     lodge_backend *opened = calloc(1, sizeof *opened);
     if (!opened)
-        return lodge_fail(LODGE_ERROR_OUT_OF_MEMORY, "%s: out of host memory", definition.name);
+        return lodge_out_of_host_memory(definition.name);
     opened->definition = definition;
     atomic_init(&opened->references, 1);
     pthread_mutex_init(&opened->lock, NULL);

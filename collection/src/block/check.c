@@ -1,71 +1,23 @@
 /* Checking stored ids, ranges, tags, bools and text, and then running the groups' own rules. */
 #include "contents.h"
 #include "strip.h"
+#include "targets.h"
 #include "utf8.h"
 
 #include <lodge/arena/parallel.h>
 
 enum {
-    BYTES_PER_THREAD = 16 << 20,
-    FEW_TARGETS = 8 /* so few that searching them again is quicker than remembering */
+    BYTES_PER_THREAD = 16 << 20
 };
-
-/* ---- Targets: the collections that ids point into ---- */
 
 /* One thread's check of one owner. */
 struct checker {
     struct contents owner;
-    /* By `first_target`; made when first needed. Without it, a thousand collections that share a
-     * key would each search all thousand. */
-    struct known_target {
-        uint32_t end_own_target, end_target;
-        struct target target;
-    } * known_targets;
+    struct known_target *cache; /* see targets_find */
 };
 
-static struct target strictest(struct contents owner, size_t first, size_t end) {
-    struct target target = {0};
-    for (size_t position = first; position < end; ++position) {
-        const lodge_member *candidate =
-            &owner.root[owner.schema->by_key[position] - owner.schema->entries];
-        target = target_stricter(
-            target, (struct target){candidate->entry->path, candidate->extent.size, candidate});
-    }
-    return target;
-}
-
-/* A group's own collections win over those nested deeper, unless they are all empty. */
-static struct target find_target(struct contents owner, const field_plan *plan) {
-    const struct target own = strictest(owner, plan->first_target, plan->end_own_target);
-    return own.size ? own : strictest(owner, plan->first_target, plan->end_target);
-}
-
-struct target contents_find_target(const lodge_schema *schema, const lodge_member *root,
-                                   const char *key, size_t key_length) {
-    field_plan plan = {.key = key, .key_length = (uint16_t)key_length};
-    schema_find_targets(schema, &plan, schema->entries);
-    return find_target((struct contents){schema, root, NULL}, &plan);
-}
-
-const lodge_member *contents_target_of(struct contents owner, const lodge_field *field) {
-    return find_target(owner, plan_of(owner.schema, field)).member;
-}
-
 static struct target target_of(struct checker *checker, const field_plan *plan) {
-    const struct contents owner = checker->owner;
-    if (plan_is_loose(plan) && owner.outside)
-        return owner.outside->targets[plan - owner.schema->plans];
-    const bool has_many = plan->end_target - plan->first_target > FEW_TARGETS;
-    if (has_many && !checker->known_targets)
-        checker->known_targets =
-            calloc(owner.schema->collection_count, sizeof(struct known_target));
-    if (!has_many || !checker->known_targets)
-        return find_target(owner, plan);
-    struct known_target *known = &checker->known_targets[plan->first_target];
-    if (known->end_own_target != plan->end_own_target || known->end_target != plan->end_target)
-        *known =
-            (struct known_target){plan->end_own_target, plan->end_target, find_target(owner, plan)};
-    return known->target;
+    return targets_find(&checker->cache, checker->owner, plan);
 }
 
 static bool needs_check(struct contents owner, const lodge_field *field) {
@@ -274,7 +226,7 @@ lodge_status contents_check_parts(struct contents owner, const struct contents_p
     for (size_t index = 0; index < count && status.code == LODGE_OK; ++index)
         if (contents_need_check(owner, parts[index].member->entry))
             status = check_part(&checker, parts[index]);
-    free(checker.known_targets);
+    free(checker.cache);
     return status;
 }
 
@@ -321,7 +273,7 @@ lodge_status contents_check_all(struct contents owner) {
         FOR_EACH_MEMBER (member, owner.root)
             if (status.code == LODGE_OK && contents_need_check(owner, member->entry))
                 status = check_member(&checker, member);
-    free(checker.known_targets);
+    free(checker.cache);
     return status.code == LODGE_OK ? contents_run_rules(owner, 0, owner.schema->entry_count)
                                    : status;
 }

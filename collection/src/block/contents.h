@@ -40,12 +40,4 @@ lodge_status contents_run_rules(struct contents owner, size_t first, size_t end)
 /* Fails with the path of the first declared id or range that has no target. */
 lodge_status contents_refuse_loose_ids(struct contents owner);
 
-/* What an id with `key` would point into if it lay directly in `root`. The keys of `schema`, which
- * describes `root`, must be in order. */
-struct target contents_find_target(const lodge_schema *schema, const lodge_member *root,
-                                   const char *key, size_t key_length);
-
-/* The collection that the id or range `field` is checked against, or null. */
-const lodge_member *contents_target_of(struct contents owner, const lodge_field *field);
-
 #endif

@@ -38,6 +38,11 @@ lodge_status device_follow_readers(struct lodge_store *store) {
     return lodge_ok();
 }
 
+lodge_status device_follow_all_work(const lodge_member *member, const char *action) {
+    LODGE_TRY(lodge_blame(member->entry->path, device_check_ready(member->store, action)));
+    return device_follow_readers(member->store);
+}
+
 /* If the order cannot be queued, waiting keeps it all the same. */
 lodge_status device_lead_readers(struct lodge_store *store) {
     FOR_EACH_READER (reader, store)

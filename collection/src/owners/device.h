@@ -22,6 +22,9 @@ lodge_status device_check_ready(const struct lodge_store *store, const char *act
 /* Makes the owner's stream wait for the work queued on every reader. */
 lodge_status device_follow_readers(struct lodge_store *store);
 
+/* The two above, in turn, for the owner of `member`. A failure names that member. */
+lodge_status device_follow_all_work(const lodge_member *member, const char *action);
+
 /* Makes every reader wait for the work queued on the owner's stream. */
 lodge_status device_lead_readers(struct lodge_store *store);
 

@@ -91,8 +91,7 @@ static lodge_status resize_value(lodge_member *member, const struct sizes_reques
 
 static lodge_status resize_state(lodge_member *member, const struct sizes_request *request) {
     struct lodge_store *store = member->store;
-    LODGE_TRY(lodge_blame(member->entry->path, device_check_ready(store, "resize")));
-    LODGE_TRY(device_follow_readers(store));
+    LODGE_TRY(device_follow_all_work(member, "resize"));
     LODGE_TRY(lay_out(member, request));
     return device_lead_readers(store);
 }

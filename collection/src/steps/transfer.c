@@ -1,4 +1,4 @@
-/* Making an owner from one in the other space, and copying ranges of items. */
+/* Making an owner from one in the other space. */
 #include "transfer.h"
 
 #include "../owners/mirror.h"
@@ -146,11 +146,6 @@ lodge_status lodge_store_upload(lodge_member **root, lodge_member *source, lodge
 
 /* ---- From a device ---- */
 
-static lodge_status follow_all_work(lodge_member *member, const char *action) {
-    LODGE_TRY(lodge_blame(member->entry->path, device_check_ready(member->store, action)));
-    return device_follow_readers(member->store);
-}
-
 static lodge_status fill_host_owner(struct lodge_store *to, const struct lodge_store *from) {
     LODGE_TRY(allocate_like(to, from));
     lodge_status status = clone_block(to, from);
@@ -166,46 +161,8 @@ lodge_status lodge_store_download(lodge_member **root, lodge_member *source,
     struct lodge_store *from = source->store, *to;
     lodge_stream host;
     LODGE_TRY(lodge_blame(store_name(from), store_choose_host_stream(&host, options)));
-    LODGE_TRY(follow_all_work(source, "download"));
+    LODGE_TRY(device_follow_all_work(source, "download"));
     LODGE_TRY(from->tags == STORE_MIRROR ? sealed_create(&to, from->schema, host)
                                          : value_create(&to, from->schema, options));
     return free_unless_made(root, to, fill_host_owner(to, from));
-}
-
-/* ---- Ranges ---- */
-
-/* `items` holds the range plane after plane. */
-static lodge_status copy_items(lodge_member *member, lodge_bounds bounds, char *items,
-                               bool is_upload) {
-    const lodge_stream stream = store_stream(member->store);
-    const size_t bytes = bounds.count * member->entry->item_size;
-    for (size_t plane = 0; bytes && plane < member->entry->planes; ++plane, items += bytes) {
-        char *own = columns_item(member, plane, bounds.first);
-        LODGE_TRY(is_upload ? lodge_memory_upload(own, items, bytes, stream)
-                            : lodge_memory_download(items, own, bytes, stream));
-    }
-    return lodge_ok();
-}
-
-static lodge_status transfer_items(lodge_member *member, lodge_bounds bounds, void *items,
-                                   bool is_upload) {
-    const char *action = is_upload ? "upload" : "download";
-    LODGE_TRY(lodge_member_check(member, is_upload ? STORE_ANY_WRITABLE : STORE_ANY_OWNER, action));
-    LODGE_TRY(columns_check_bounds(member, bounds));
-    if (bounds.count && !items)
-        return lodge_fail(LODGE_ERROR_ARGUMENT, "%s: the items are null", member->entry->path);
-    if (member->store->tags & LODGE_DEVICE)
-        LODGE_TRY(follow_all_work(member, action));
-    lodge_status status = copy_items(member, bounds, items, is_upload);
-    /* Even after a failure, some copies may be queued and using the caller's array. */
-    lodge_keep_first_failure(&status, lodge_stream_wait(store_stream(member->store)));
-    return lodge_blame(member->entry->path, status);
-}
-
-lodge_status lodge_member_upload(lodge_member *member, lodge_bounds bounds, const void *items) {
-    return transfer_items(member, bounds, (void *)items, true);
-}
-
-lodge_status lodge_member_download(void *items, lodge_member *member, lodge_bounds bounds) {
-    return transfer_items(member, bounds, items, false);
 }

@@ -1,0 +1,111 @@
+#include "chunks.h"
+
+#include <lodge/arena/detail/host_pages.h>
+
+enum {
+    MOST_HEAP_BYTES = 32 << 20 /* a value that holds more is large; glibc stops reusing here too */
+};
+
+/* ---- Chunks ---- */
+
+void chunks_expect_more(struct workspace *space, size_t bytes) {
+    space->is_large |= space->is_built_in &&
+                       space->held_bytes + space->store->block.bytes + bytes > MOST_HEAP_BYTES;
+}
+
+lodge_status chunk_add(struct chunk **fresh, struct workspace *space, size_t bytes,
+                       bool wants_huge_pages) {
+    chunks_expect_more(space, bytes);
+    struct chunk *chunk = malloc(sizeof *chunk);
+    if (!chunk)
+        return lodge_out_of_host_memory("growing");
+    *chunk = (struct chunk){.is_mapped = space->is_large};
+    const lodge_status status =
+        chunk->is_mapped ? host_pages_map(&chunk->memory, bytes, wants_huge_pages, space->backend)
+                         : lodge_memory_allocate(&chunk->memory, bytes, false,
+                                                 lodge_default_stream(space->backend));
+    if (status.code != LODGE_OK) {
+        free(chunk);
+        return status;
+    }
+    space->held_bytes += chunk->memory.bytes;
+    *fresh = chunk;
+    return status;
+}
+
+lodge_status chunk_remap(struct workspace *space, struct chunk *chunk, size_t bytes,
+                         bool wants_huge_pages) {
+    const size_t old_bytes = chunk->memory.bytes;
+    LODGE_TRY(host_pages_map(&chunk->memory, bytes, wants_huge_pages, space->backend));
+    space->held_bytes += chunk->memory.bytes - old_bytes;
+    return lodge_ok();
+}
+
+static void release_if_unused(struct workspace *space, struct chunk *chunk) {
+    if (!chunk || chunk->resident_count || chunk == space->open)
+        return;
+    space->held_bytes -= chunk->memory.bytes;
+    if (chunk->is_mapped) {
+        host_pages_unmap(chunk->memory, space->backend);
+    } else {
+        if (space->is_large) /* the heap would keep the pages, and a large value is done with it */
+            host_pages_discard(chunk->memory.address, chunk->memory.bytes);
+        lodge_memory_release(chunk->memory, lodge_default_stream(space->backend));
+    }
+    free(chunk);
+}
+
+void chunk_set_open(struct workspace *space, struct chunk *chunk) {
+    struct chunk *closed = space->open;
+    space->open = chunk;
+    release_if_unused(space, closed);
+}
+
+void chunk_leave(struct workspace *space, const lodge_member *collection) {
+    struct chunk **home = &space->homes[columns_number(collection)], *chunk = *home;
+    if (!chunk)
+        return;
+    *home = NULL;
+    if (chunk_offset_of(chunk, collection) + footprint_of(collection) == chunk->used)
+        chunk->used = chunk_offset_of(chunk, collection);
+    else
+        chunk->has_holes = true;
+    --chunk->resident_count;
+    release_if_unused(space, chunk);
+}
+
+/* ---- Moving a collection ---- */
+
+/* Only one piece is ever resident twice. */
+static void copy_and_discard(char *to, char *from, size_t bytes) {
+    while (bytes) {
+        const size_t piece =
+            lodge_smaller(bytes, HOST_HUGE_PAGE_BYTES - (uintptr_t)from % HOST_HUGE_PAGE_BYTES);
+        memcpy(to, from, piece);
+        host_pages_discard(from, piece);
+        to += piece, from += piece, bytes -= piece;
+    }
+}
+
+static bool may_discard(const struct workspace *space, const lodge_member *collection) {
+    const struct lodge_store *store = space->store;
+    const bool is_in_own_block = block_holds(&store->block, collection) &&
+                                 !store->block.foreign.address &&
+                                 store_backend(store) == space->backend;
+    return space->is_large && (space->homes[columns_number(collection)] || is_in_own_block);
+}
+
+void chunks_move(struct workspace *space, lodge_member *collection, void *address,
+                 size_t capacity) {
+    const lodge_member moved = columns_placed(collection, address, capacity);
+    const size_t bytes = moved.extent.size * moved.entry->item_size;
+    for (size_t plane = 0; bytes && plane < moved.entry->planes; ++plane) {
+        char *to = columns_item(&moved, plane, 0), *from = columns_item(collection, plane, 0);
+        if (may_discard(space, collection))
+            copy_and_discard(to, from, bytes);
+        else
+            memcpy(to, from, bytes);
+    }
+    chunk_leave(space, collection);
+    *collection = moved;
+}
