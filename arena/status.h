@@ -6,7 +6,8 @@
  * `LODGE_ERROR_DEVICE`; the other comments leave those two unsaid.
  *
  * A failure is neither printed nor fatal. A broken precondition, such as an index out of bounds,
- * has no status: a `LODGE_CHECKED` build prints it and aborts, or stops the kernel. */
+ * has no status: a `LODGE_CHECKED` build prints it and aborts, or stops the kernel. In a release
+ * build only a call whose comment says that it stops does so. */
 #ifndef LODGE_ARENA_STATUS_H
 #define LODGE_ARENA_STATUS_H
 

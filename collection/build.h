@@ -15,8 +15,8 @@
 
 #include "owner.h"
 
-/** Adds one item, and gives its id. The item passes through the stack, so add a very large one with
- * `lodge_append` or `lodge_extend`. */
+/** Adds one item, the last argument, and gives its id. The item passes through the stack, so add a
+ * very large one with `lodge_append` or `lodge_extend`. */
 #define lodge_push(collection, ...)                                                          \
     (LODGE_BUILDS_(collection), (void)sizeof((collection).family_->takes_item(__VA_ARGS__)), \
      LODGE_RESULT_(__typeof__((collection).family_->id), lodge_push_,                        \

@@ -37,9 +37,9 @@
 #include "id.h"
 #include "record.h"
 
-/** Declares a collection: an array of the given type, with a key of its own. The type may be a
- * number, an element type declared with Lodge, or a plain struct of up to `LODGE_MAX_ITEM_BYTES`,
- * but no pointer or bare array.
+/** Declares a collection: an array of the type that follows `Name`, with a key of its own. The type
+ * may be a number, an element type declared with Lodge, or a plain struct of up to
+ * `LODGE_MAX_ITEM_BYTES`, but no pointer or bare array.
  *
  * Beside the owners and views above, and the `Name_id` and `Name_range` of `LODGE_KEY`, it
  * generates these:
