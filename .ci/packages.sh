@@ -8,7 +8,7 @@ test_packages=("${bench_packages[@]}" python3 'pkg-config?' 'git?' 'libopenmpi-d
     'python3-venv?' 'python3-dev?' 'clang?' 'valgrind?' 'iproute2?' 'gfortran?')
 sanitizer_packages=("${test_packages[@]%\?}" libclang-rt-dev)
 coverage_packages=("${test_packages[@]%\?}" gcovr)
-docs_packages=(doxygen python3)
+docs_packages=(build-essential doxygen python3)
 lint_packages=("${test_packages[@]%\?}" doxygen clang-format clang-tidy shellcheck)
 
 has_command() { command -v "$1" >/dev/null; }

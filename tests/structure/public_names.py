@@ -1,47 +1,74 @@
 """Fails if the reference lacks a public header or name. Run by ./run docs, on Doxygen's XML.
 
 Doxygen warns of most omissions itself. It says nothing of a header with no `@file` comment, of an
-enumerator, or of a name that it never saw because a macro or an `#if` hid it.
+enumerator, of a name that an `#if` hid from it, or of the names that a declaration generates.
 """
 
 import re
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-from tree import ROOT, code_in, public_headers
+from tree import FOLDERS, ROOT, code_in, public_headers
 
 NAME = re.compile(r"\b(?:lodge|LODGE)_(?!PRIVATE_)\w*[^\W_]\b")
+GENERATED_NAME = re.compile(r"\bName_\w*[^\W_]\b")
+# These are only preprocessed, so they can all declare one name.
+DECLARATIONS = """
+#include <lodge/collection/collection.h>
+#define ONE(X) X(Key, name)
+LODGE_KEY64(Name) LODGE_COLLECTION(Name, int) LODGE_TEXT(Name) LODGE_GROUP(Name, ONE)
+LODGE_RECORD(Name, ONE) LODGE_QUANTITY(Name, int, "") LODGE_ARRAY(Name, int, [1])
+LODGE_ENUM(Name, int, ONE) LODGE_TAGGED_ID(Name, ONE) LODGE_GROUP_WITH_RULE(Name, ONE, view)
+LODGE_TEMPLATE_GROUP(Name, ONE)
+"""
 
 
-def has_description(node):
+def description_of(node):
     parts = node.find("briefdescription"), node.find("detaileddescription")
-    return any("".join(part.itertext()).strip() for part in parts)
+    return " ".join(text for part in parts for text in part.itertext()).strip()
 
 
-def described_in(folder):
-    """The names that have a description, and the paths of the headers that have one."""
+def descriptions_in(folder):
+    """Each name that has one, with its text. A header is named by its path below `lodge/`."""
     for page in folder.glob("*.xml"):
         for node in ElementTree.parse(page).iter():
-            if node.tag in ("compounddef", "memberdef", "enumvalue") and has_description(node):
-                if node.get("kind") == "file":
-                    yield node.find("location").get("file")
-                else:
-                    yield node.findtext("name") or node.findtext("compoundname")
+            if node.tag in ("compounddef", "memberdef", "enumvalue") and description_of(node):
+                name = node.findtext("name") or node.findtext("compoundname")
+                is_header = node.get("kind") == "file"
+                yield node.find("location").get("file") if is_header else name, description_of(node)
 
 
-def main(folder):
-    described = set(described_in(Path(folder)))
-    problems = []
-    for header in public_headers().values():
-        path, code = str(header.relative_to(ROOT)), code_in(header)
-        if path not in described:
-            problems.append(f"{path}: has no @file comment")
+def generated_names():
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "lodge").mkdir()
+        for name, folder in FOLDERS.items():
+            Path(scratch, "lodge", name).symlink_to(folder)
+        command = ["c++", "-E", "-std=c++17", "-I", scratch, "-xc++", "-"]
+        return set(
+            GENERATED_NAME.findall(subprocess.check_output(command, input=DECLARATIONS, text=True))
+        )
+
+
+def problems_in(folder):
+    descriptions = list(descriptions_in(folder))
+    described = dict(descriptions)
+    for included, header in public_headers().items():
+        path, name = header.relative_to(ROOT), included.removeprefix("lodge/")
+        if name not in described:
+            yield f"{path}: has no @file comment"
+        if name not in re.findall(r"[\w/]+\.\w+", described["index"]):
+            yield f"{path}: not on the start page, docs/reference/index.dox"
+        code = code_in(header)
         guard = re.findall(r"#ifndef (\w+)", code)[:1]
         if missing := set(NAME.findall(code)).difference(described, guard):
-            problems.append(f"{path}: not in the reference: {' '.join(sorted(missing))}")
-    return "\n".join(problems) or None
+            yield f"{path}: not in the reference: {' '.join(sorted(missing))}"
+    mentioned = {name for _, text in descriptions for name in GENERATED_NAME.findall(text)}
+    if missing := generated_names() - mentioned:
+        yield f"generated, but in no comment: {' '.join(sorted(missing))}"
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    sys.exit("\n".join(problems_in(Path(sys.argv[1]))) or None)
