@@ -2,7 +2,8 @@
 lodge_add_test(faults SOURCES faults.c injection.c lookup.c plugins.c ${LODGE_SOURCES_WITHOUT_GPU}
                DEFINES LODGE_VERSION_TEXT="${PROJECT_VERSION}" LODGE_WITH_JEMALLOC=0
                        LODGE_STAGING_THRESHOLD=9000000)
-foreach(function malloc calloc realloc aligned_alloc free mremap pthread_create)
+foreach(function malloc calloc realloc aligned_alloc free mremap pthread_create tsearch
+                 open_memstream lodge_arena_allocate_array lodge_member_reserve lodge_member_edit)
   target_link_options(test_faults PRIVATE LINKER:--wrap=${function})
 endforeach()
 # Otherwise a sanitized build loads the shared library too, and ASan finds each global twice.

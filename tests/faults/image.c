@@ -5,6 +5,7 @@
 #include "support/tables.h"
 
 #include <lodge/image/convert.h>
+#include <lodge/image/header.h>
 
 enum {
     COUNT = 9
@@ -73,7 +74,38 @@ static void open_and_convert(void) {
     cr_assert(remove("rich.lodge") == 0);
 }
 
-Test(image_faults, converting) { fail_each_operation_of(open_and_convert); }
+#define SHAPE_KEYS(X) X(Reals, real) X(Notes, note)
+LODGE_TAGGED_ID(Shape, SHAPE_KEYS);
+LODGE_COLLECTION(Shapes, Shape);
+#define ALL(X) X(Rich, rich) X(Tables, tables) X(Shapes, shapes)
+LODGE_GROUP(All, ALL);
+
+static char *whole_header;
+
+static void print_a_header(void) {
+    All_host_value all;
+    char *text;
+    insist(lodge_create(All, &all, NULL));
+    insist(lodge_image_header(&text, lodge_untyped(all), NULL));
+    cr_assert(strcmp(text, whole_header) == 0, "%s", text);
+    free(text);
+    lodge_free(&all);
+}
+
+Test(image_faults, printing_a_header) {
+    All_host_value all;
+    assert_ok(lodge_create(All, &all, NULL));
+    assert_ok(lodge_image_header(&whole_header, lodge_untyped(all), NULL));
+    lodge_free(&all);
+    fail_rare_operations_too();
+    fail_each_operation_of(print_a_header);
+    free(whole_header);
+}
+
+Test(image_faults, converting) {
+    fail_rare_operations_too();
+    fail_each_operation_of(open_and_convert);
+}
 Test(image_faults, saving_and_opening) { fail_each_operation_of(save_and_open); }
 Test(image_faults, writing_and_opening_in_memory) {
     fail_each_operation_of(write_and_open_in_memory);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <search.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 
@@ -12,6 +13,10 @@ bool has_failed(void) { return countdown <= 0; }
 long live_allocations(void) { return live; }
 
 static bool fails_now(void) { return --countdown == 0; }
+
+static bool fails_rare_operations;
+void fail_rare_operations_too(void) { fails_rare_operations = true; }
+static bool rare_one_fails_now(void) { return fails_rare_operations && fails_now(); }
 
 static void *counted(void *address) {
     live += address != NULL;
@@ -57,6 +62,41 @@ void *__wrap_mremap(void *address, size_t old_bytes, size_t bytes, int flags) {
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
                           void *argument) {
     return fails_now() ? EAGAIN : __real_pthread_create(thread, attributes, run, argument);
+}
+
+__typeof__(lodge_arena_allocate_array) __real_lodge_arena_allocate_array;
+__typeof__(lodge_member_reserve) __real_lodge_member_reserve;
+__typeof__(lodge_member_edit) __real_lodge_member_edit;
+__typeof__(tsearch) __real_tsearch;
+__typeof__(open_memstream) __real_open_memstream;
+
+void *__wrap_lodge_arena_allocate_array(lodge_arena *arena, size_t count, size_t item_size,
+                                        size_t alignment) {
+    if (!rare_one_fails_now())
+        return __real_lodge_arena_allocate_array(arena, count, item_size, alignment);
+    arena->status = lodge_out_of_host_memory("arena");
+    return NULL;
+}
+
+lodge_status __wrap_lodge_member_reserve(lodge_member *member, const size_t *sizes,
+                                         bool every_only) {
+    return rare_one_fails_now() ? lodge_out_of_host_memory("reserving")
+                                : __real_lodge_member_reserve(member, sizes, every_only);
+}
+
+lodge_status __wrap_lodge_member_edit(lodge_extent *span, lodge_member *member,
+                                      lodge_bounds bounds) {
+    return rare_one_fails_now() ? lodge_out_of_host_memory("editing")
+                                : __real_lodge_member_edit(span, member, bounds);
+}
+
+void *__wrap_tsearch(const void *key, void **tree, int (*compare)(const void *, const void *)) {
+    return rare_one_fails_now() ? NULL : __real_tsearch(key, tree, compare);
+}
+
+/* Its text is the caller's to free. */
+FILE *__wrap_open_memstream(char **text, size_t *size) {
+    return fails_now() ? NULL : counted(__real_open_memstream(text, size));
 }
 // NOLINTEND(clang-diagnostic-reserved-identifier)
 

@@ -54,4 +54,7 @@ static void add_and_edit_tables(void) {
     lodge_free(&sealed);
 }
 
-Test(faults, adding_and_editing_look_ups) { fail_each_operation_of(add_and_edit_tables); }
+Test(faults, adding_and_editing_look_ups) {
+    fail_rare_operations_too();
+    fail_each_operation_of(add_and_edit_tables);
+}

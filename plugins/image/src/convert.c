@@ -104,11 +104,12 @@ static lodge_status convert_numbers(const lodge_field *to, const lodge_field *fr
     return lodge_ok();
 }
 
-/* An id, or one half of a range. All ones is the null id at any width, and no other id may be. */
+/* An id, or one half of a range. All ones is the null id at either width of ids, and no other id
+ * may be. In a narrower integer it is a number like any other. */
 static lodge_status convert_indexes(size_t to_size, size_t from_size, struct strip strip,
                                     const trail *place) {
-    const uint64_t old_null = UINT64_MAX >> (64 - 8 * from_size),
-                   null = UINT64_MAX >> (64 - 8 * to_size);
+    const uint64_t old_null = from_size == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX,
+                   null = to_size == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX;
     for (size_t item = 0; item < strip.count; ++item) {
         uint64_t index = read_integer(strip.from + item * strip.from_step, from_size, false);
         if (index != old_null && index >= null)
@@ -205,8 +206,10 @@ static lodge_status convert_value(struct converter *converter, const type_pair *
         to->kind == from->kind && has_key(to) && match_keys(to->label, from->label);
     if (to->kind == LODGE_KIND_ID && (has_same_key || from->kind == LODGE_KIND_UNSIGNED))
         return convert_indexes(to->size, from->size, strip, place);
-    if (to->kind == LODGE_KIND_ID && from->kind == LODGE_KIND_SIGNED)
-        return convert_numbers(to, from, strip, place);
+    if (to->kind == LODGE_KIND_ID && from->kind == LODGE_KIND_SIGNED) {
+        LODGE_TRY(convert_numbers(to, from, strip, place)); /* refuses what is negative */
+        return convert_indexes(to->size, from->size, strip, place);
+    }
     if (!has_same_key)
         return match_refuse_pair(pair, place);
     LODGE_TRY(convert_indexes(to->size / 2, from->size / 2, strip, place));

@@ -10,7 +10,7 @@ import image_format
 import random_images
 import toolchain
 from commanding import HOSTILE_NAMES, RICH, SAMPLE, CommandTest
-from image_format import CHAR, FLOAT, RECORD, SIGNED, UNSIGNED, Node
+from image_format import CHAR, FLOAT, ID, RECORD, SIGNED, UNSIGNED, Node, collection
 
 
 def parse_cell(cell, like):
@@ -133,6 +133,34 @@ class Command(CommandTest):
             self.assertRegex(
                 code.partition("\n")[2], re.compile(r"\A[\w\s#<>/.,;()\[\]{}=-]*\Z", re.ASCII)
             )
+
+    def header_of(self, root, *options, code=0):
+        path = self.file_of(image_format.write_root(root))
+        return self.lodge("header", path, *options, code=code)
+
+    def test_a_header_keeps_wide_ids_and_unsigned_enums(self):
+        top = Node(image_format.ENUMERATOR, name=b"top", offset=2**64 - 1)
+        lone = collection(b"2", Node(UNSIGNED, 8, meaning=image_format.ENUM, notes=[top]), b"")
+        lone.size = 8
+        self.assertRegex(self.header_of(lone), r"(?s), 18446744073709551615U, .*KEY64\(Tables\)")
+
+    def test_a_header_names_a_lone_collection_after_the_key_of_its_ids(self):
+        lone = collection(b"tree", Node(ID, 4, label=b"Nodes"), b"")
+        self.assertIn("COLLECTION(Nodes, Nodes_id, Nodes)", self.header_of(lone, "--name=Nodes"))
+
+    def test_only_a_list_of_keys_makes_a_tagged_id(self):
+        for keys, is_tagged in (b"|A|B", True), (b"A", False):
+            fields = [Node(UNSIGNED, 4, b"tag"), Node(ID, 4, b"index", label=keys, offset=4)]
+            header = self.header_of(collection(b"shapes", Node(RECORD, 8, fields=fields), b""))
+            self.assertEqual("LODGE_TAGGED_ID" in header, is_tagged, header)
+
+    def test_a_header_refuses_what_c_cannot_declare(self):
+        columns = [collection(key, Node(FLOAT, 4), b"", key) for key in (b"A", b"B")]
+        root = Node(image_format.GROUP, fields=[Node(image_format.COLUMNS, 0, b"rows", columns)])
+        self.assertIn("columns with different keys", self.header_of(root, code=1))
+        padded = Node(image_format.QUANTITY, 8, fields=[Node(FLOAT, 4, b"value")], label=b"m")
+        refusal = self.header_of(collection(b"lengths", padded, b""), code=1)
+        self.assertIn("a quantity with padding", refusal)
 
     def test_a_headers_name_must_be_an_identifier(self):
         self.assertIn("LODGE_GROUP(Sample, ", self.lodge("header", SAMPLE))

@@ -10,11 +10,10 @@
 LODGE_ENUM(OldPhase, uint8_t, OLD_PHASES);
 LODGE_QUANTITY(OldEnergy, float, "MeV");
 LODGE_COLLECTION(Numbers, int16_t);
-#define OLD_FIELDS(X)                                                                \
-    X(float, rho)                                                                    \
-    X(OldPhase, phase)                                                               \
-    X(char, tag, [4]) X(Numbers_range, parts) X(Numbers_id, best) X(OldEnergy, edge) \
-        X(int, colour)
+#define OLD_FIELDS(X)  \
+    X(float, rho)      \
+    X(OldPhase, phase) \
+    X(char, tag, [4]) X(Numbers_range, parts) X(Numbers_id, best) X(OldEnergy, edge) X(int, colour)
 LODGE_RECORD(OldStuff, OLD_FIELDS);
 LODGE_COLLECTION(Stuff, OldStuff);
 #define OLD_HIT_FIELDS(X) X(lodge_float16, spread, [2][2])
@@ -30,11 +29,12 @@ LODGE_QUANTITY(Energy, double, "MeV");
 LODGE_TEXT(Words);
 LODGE_KEY64(Reals);
 LODGE_KEYED_COLLECTION(Reals, double, Reals);
-#define FIELDS(X)                                                                                 \
-    X(Energy, edge)                                                                               \
-    X(Reals_id, best)                                                                             \
-    X(Reals_id, worst) X(Reals_range, parts) X(char, tag, [9]) X(Phase, phase) X(double, density) \
-        X(float, kelvin, [2]) X(Words_range, note) X(bool, is_new) X(Phase, at_start)             \
+#define FIELDS(X)                                                                     \
+    X(Energy, edge)                                                                   \
+    X(Reals_id, best)                                                                 \
+    X(Reals_id, worst)                                                                \
+    X(Reals_range, parts) X(char, tag, [9]) X(Phase, phase) X(double, density)        \
+        X(float, kelvin, [2]) X(Words_range, note) X(bool, is_new) X(Phase, at_start) \
             X(lodge_complex64, index) X(char, owner, [4])
 LODGE_RECORD(Material, FIELDS);
 LODGE_KEYED_COLLECTION(Materials, Material, Stuff);
@@ -42,11 +42,11 @@ LODGE_KEYED_COLLECTION(Weights, lodge_bfloat16, Stuff);
 #define HIT_FIELDS(X) X(uint8_t, layer) X(float, spread, [2][2])
 LODGE_RECORD(NewHit, HIT_FIELDS);
 LODGE_KEYED_SOA(Hits, NewHit, HIT_FIELDS, Hit);
-#define NEW(X)                                                                  \
-    X(LODGE_SCALAR(int64_t), year)                                              \
-    X(Words, words)                                                             \
-    X(Hits, hits) X(Materials, materials) X(Weights, weights) X(Reals, numbers) \
-        X(LODGE_SCALAR(double), cutoff)
+#define NEW(X)                     \
+    X(LODGE_SCALAR(int64_t), year) \
+    X(Words, words)                \
+    X(Hits, hits)                  \
+    X(Materials, materials) X(Weights, weights) X(Reals, numbers) X(LODGE_SCALAR(double), cutoff)
 LODGE_GROUP(New, NEW);
 
 static const lodge_change history[] = {{LODGE_RENAMED, "materials.phase.water", "fluid"},
@@ -162,7 +162,16 @@ Test(converting, a_change_that_makes_no_sense_is_refused) {
     assert_wrong("does not declare", LODGE_RENAMED_KEY, "Absent", "Numbers");
     assert_wrong("still declares", LODGE_REMOVED, "materials.kelvin", NULL);
     assert_wrong("needs a kind, a path and a text", LODGE_ADDED, "materials.kelvin", NULL);
+    assert_wrong("needs a kind", LODGE_ADDED, NULL, "1");
+    assert_wrong("needs a kind", (lodge_change_kind)9, "materials.kelvin", "1");
+    New_sealed tables;
+    assert_fails(LODGE_ERROR_ARGUMENT, "changes are null",
+                 lodge_open_converting(New, &tables, "old", NULL, 1, NULL));
     static const char *const defaults[][2] = {{"materials.kelvin", "hot"},
+                                              {"materials.index", "1,"},
+                                              {"materials.index", "i"},
+                                              {"materials.index", "1,1e99"},
+                                              {"materials.worst", "none"},
                                               {"materials.kelvin", "1e99"},
                                               {"materials.kelvin", "1,5"},
                                               {"materials.is_new", "2"},
@@ -173,13 +182,15 @@ Test(converting, a_change_that_makes_no_sense_is_refused) {
                                               {"hits.layer", "-1"}};
     for (size_t index = 0; index < sizeof defaults / sizeof *defaults; ++index)
         assert_wrong("is no default for", LODGE_ADDED, defaults[index][0], defaults[index][1]);
+    assert_ok(open_with(5, (lodge_change){LODGE_ADDED, "materials.is_new", "false"}));
+    assert_ok(open_with(5, (lodge_change){LODGE_ADDED, "materials.index", "0.1"}));
     assert_fails(LODGE_ERROR_CONTENTS, "worst: id 3 exceeds",
                  open_with(5, (lodge_change){LODGE_ADDED, "materials.worst", "3"}));
 }
 
 /* Converts one item from the collection `Stored` to `Declared`. */
 static lodge_status convert(void *result, lodge_describer declared, lodge_describer stored,
-                            const void *item) {
+                            const void *item, const lodge_change *change) {
     lodge_schema *schema;
     lodge_member *root;
     assert_ok(lodge_schema_declare(&schema, stored));
@@ -191,7 +202,8 @@ static lodge_status convert(void *result, lodge_describer declared, lodge_descri
     assert_ok(lodge_store_free(root));
     root = NULL;
     assert_ok(lodge_schema_declare(&schema, declared));
-    const lodge_status status = lodge_image_open_converting(&root, schema, "one", NULL, 0, NULL);
+    const lodge_status status =
+        lodge_image_open_converting(&root, schema, "one", change, change != NULL, NULL);
     lodge_schema_release(schema);
     if (root)
         memcpy(result, root->extent.data, root->entry->item_size);
@@ -200,9 +212,11 @@ static lodge_status convert(void *result, lodge_describer declared, lodge_descri
 }
 
 #define OF(Name, Type) LODGE_KEYED_COLLECTION(Name, Type, Hit)
-#define CONVERT(result, Declared, Stored, ...)                              \
+#define CONVERT(result, Declared, Stored, ...) \
+    CONVERT_BY(NULL, result, Declared, Stored, __VA_ARGS__)
+#define CONVERT_BY(change, result, Declared, Stored, ...)                   \
     convert(result, lodge_declaration(Declared), lodge_declaration(Stored), \
-            &(Stored##_item){__VA_ARGS__})
+            &(Stored##_item){__VA_ARGS__}, change)
 #define assert_becomes(expected, Declared, Stored, ...)             \
     do {                                                            \
         Declared##_item result;                                     \
@@ -257,4 +271,99 @@ Test(converting, a_number_changes_its_type_only_if_it_keeps_its_value) {
     assert_refused("its unit is MeV in the image, but keV", Kevs, Mevs, 14.1F);
     assert_refused("float32[3] in the image, but float64", Doubles, Vectors, {1, 2, 3});
     assert_refused("float64 in the image, but id32<Numbers>", NarrowIds, Doubles, 1);
+}
+
+OF(Bytes, uint8_t);
+OF(Flags, bool);
+OF(Phases, Phase);
+OF(OldPhases, OldPhase);
+#define WIDE_PHASES(X) X(WIDE_ICE, 0, "ice") X(WIDE_FLUID, 1, "fluid") X(WIDE_UNUSED, 2, "unused")
+LODGE_ENUM(WidePhase, uint64_t, WIDE_PHASES);
+OF(WidePhases, WidePhase);
+OF(WideIds, Reals_id);
+OF(NarrowRanges, Numbers_range);
+OF(Letters, char);
+LODGE_ARRAY(Page, char, [2][2]);
+OF(Pages, Page);
+
+Test(converting, no_number_becomes_the_null_id) {
+    assert_becomes(.index == 255, NarrowIds, Bytes, 255);
+    assert_refused("which 32 bits cannot hold", NarrowIds, Longs, UINT32_MAX);
+    assert_refused("is -1, which id32<Numbers> cannot hold", NarrowIds, Shorts, -1);
+}
+
+Test(converting, other_kinds_change_only_into_their_like) {
+    assert_becomes(== 1, Floats, Flags, true);
+    assert_becomes(== WIDE_FLUID, WidePhases, OldPhases, OLD_FLUID);
+    assert_becomes(== 9, Longs, Phases, ICE);
+    assert_becomes(== ICE, Phases, Shorts, 9);
+    assert_becomes(.values[0] == 'x', Fours, Letters, 'x');
+    assert_refused("which complex64 cannot hold", Complexes, WideComplexes, 0.1, 1);
+    assert_refused("which complex64 cannot hold", Complexes, WideComplexes, 1, 0.1);
+    assert_refused("an imaginary part", Longs, Complexes, 1, 2);
+    assert_refused("which int64 cannot hold", Longs, Doubles, -1e30);
+    assert_refused("id64<Reals> in the image, but id32<Numbers>", NarrowIds, WideIds, 1);
+    assert_refused("id32<Numbers> in the image, but float64", Doubles, NarrowIds, 1);
+    assert_refused("in the image, but range32<Numbers>", NarrowRanges, Doubles, 1);
+    assert_refused("char in the image, but float64", Doubles, Letters, 'x');
+    assert_refused("int16 in the image, but char", Letters, Shorts, 1);
+    assert_refused("float32 in the image, but char", Letters, Floats, 1);
+    assert_refused("char[2][2] in the image, but char[2]", Twos, Pages, {"a", "b"});
+    assert_refused("char[2] in the image, but char[2][2]", Pages, Twos, "a");
+}
+
+typedef struct Plain {
+    int unknown[2];
+} Plain;
+#define SITE_FIELDS(X) X(Numbers_id, nearest) X(char, grade) X(float, depth)
+LODGE_RECORD(Site, SITE_FIELDS);
+LODGE_ARRAY(SitePair, Site, [2]);
+#define WELL_FIELDS(X) X(float, rate)
+LODGE_RECORD(Well, WELL_FIELDS);
+#define LATER_WELL_FIELDS(X) \
+    X(double, rate) X(SitePair, sites) X(Plain, plain) X(Numbers_range, logs)
+LODGE_RECORD(LaterWell, LATER_WELL_FIELDS);
+OF(Wells, Well);
+OF(LaterWells, LaterWell);
+
+static lodge_status open_well(LaterWell *well, const char *path, const char *text) {
+    const lodge_change change = {LODGE_ADDED, path, text};
+    return CONVERT_BY(&change, well, LaterWells, Wells, 2);
+}
+
+Test(converting, a_new_record_gets_defaults_field_by_field) {
+    LaterWell well;
+    assert_ok(open_well(&well, "LaterWells.sites.grade", "A"));
+    const Site last = well.sites.values[1];
+    cr_assert(well.rate == 2 && last.grade == 'A' && last.depth == 0 &&
+              lodge_is_null(last.nearest));
+    assert_fails(LODGE_ERROR_ARGUMENT, "sites.depth: \"deep\" is no default",
+                 open_well(&well, "LaterWells.sites.depth", "deep"));
+    assert_fails(LODGE_ERROR_ARGUMENT, "no default for opaque",
+                 open_well(&well, "LaterWells.plain", "1"));
+    assert_fails(LODGE_ERROR_ARGUMENT, "no default for range",
+                 open_well(&well, "LaterWells.logs", "text"));
+    assert_fails(LODGE_ERROR_ARGUMENT, "does not declare", open_well(&well, "sites.grade", "A"));
+    assert_fails(LODGE_ERROR_ARGUMENT, "does not declare",
+                 open_well(&well, "LaterWellsites.grade", "A"));
+    assert_refused("float64 in the image, but record<Well>", Wells, Doubles, 1);
+}
+
+LODGE_COLLECTION(Unrelated, float);
+#define WIDER(X)                                                 \
+    X(Floats, weights)                                           \
+    X(Unrelated, unrelated) X(OldHits, hits) X(Numbers, numbers) \
+        X(LODGE_SCALAR(Numbers_range), title)
+LODGE_GROUP(Wider, WIDER);
+
+Test(converting, a_new_collection_is_as_long_as_the_columns_with_its_key) {
+    Wider_sealed tables;
+    const lodge_change changes[] = {{LODGE_REMOVED, "things", NULL},
+                                    {LODGE_REMOVED, "year", NULL},
+                                    {LODGE_ADDED, "title", "text"}};
+    assert_ok(lodge_open_converting(Wider, &tables, "old", changes, 2, NULL));
+    cr_assert(lodge_size(tables.weights) == 100 && lodge_size(tables.unrelated) == 0);
+    lodge_free(&tables);
+    assert_fails(LODGE_ERROR_ARGUMENT, "no default for range",
+                 lodge_open_converting(Wider, &tables, "old", changes, 3, NULL));
 }

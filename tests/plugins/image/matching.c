@@ -167,3 +167,24 @@ Test(matching, only_two_unsigned_bounds_stand_for_a_range) {
     assert_differ("data", NODE(RECORD, "Half", 8, at(0, "first", U32)), range);
     assert_differ("data", NODE(RECORD, "Whole", 8, at(0, "first", wide)), range);
 }
+
+static lodge_field complex64(void) {
+    static const lodge_details details = {.meaning = LODGE_MEANS_COMPLEX};
+    lodge_field field = LEAF(OPAQUE, "", 8);
+    lodge_field_set_details(&field, &details);
+    return field;
+}
+
+Test(matching, only_a_record_of_two_floats_stands_for_a_complex_number) {
+    assert_alike(complex64(), NODE(RECORD, "", 8, at(0, "re", F32), at(4, "im", F32)));
+    assert_differ("complex64", complex64(),
+                  NODE(RECORD, "", 8, at(0, "re", U32), at(4, "im", U32)));
+    assert_differ("complex64", complex64(),
+                  NODE(RECORD, "", 8, at(0, "re", F32), at(4, "im", U32)));
+    assert_differ("complex64", complex64(), NODE(RECORD, "", 8, at(0, "re", LEAF(FLOAT, "", 8))));
+    assert_differ("complex64", complex64(),
+                  NODE(RECORD, "", 8, at(0, "re", F32), at(4, "im", LEAF(FLOAT, "", 2))));
+    assert_differ("complex64", complex64(),
+                  NODE(RECORD, "", 8, at(0, "re", quantity("V")), at(4, "im", quantity("V"))));
+    assert_differ("complex64", complex64(), NODE(RECORD, "", 8, at(0, "re", F32)));
+}

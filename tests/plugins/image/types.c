@@ -3,6 +3,8 @@
 #include "forge.h"
 #include "rich.h"
 
+#include <lodge/image/header.h>
+
 #include <math.h>
 
 TestSuite(types, .init = enter_new_folder, .fini = remove_folder);
@@ -282,4 +284,22 @@ Test(types, notes_that_lie_are_refused) {
     image.data[text_offset((image_header *)image.data) + first_node(image, NOTE_ATTRIBUTE)->label] =
         0xFF;
     assert_fails(LODGE_ERROR_FORMAT, "value is not UTF-8", open_forged(image));
+}
+
+Test(types, a_header_is_for_a_group_or_a_collection) {
+    Rich_host_value rich;
+    char *text;
+    assert_ok(lodge_create(Rich, &rich, NULL));
+    assert_ok(lodge_image_header(&text, lodge_untyped(rich.atoms), NULL));
+    cr_assert(strstr(text, "LODGE_KEYED_COLLECTION(Atoms, AtomsItem, Atoms);"), "%s", text);
+    free(text);
+    const lodge_member *root = lodge_untyped(rich);
+    const lodge_schema *schema = lodge_store_describe(root).schema;
+    assert_fails(LODGE_ERROR_ARGUMENT, "title: cannot declare it without its group",
+                 lodge_image_header(&text, root + lodge_schema_find(schema, "title"), NULL));
+    assert_fails(LODGE_ERROR_ARGUMENT, "without its group",
+                 lodge_image_header(&text, lodge_untyped(rich.voxels.state), NULL));
+    assert_fails(LODGE_ERROR_ARGUMENT, "declare", lodge_image_header(&text, NULL, NULL));
+    cr_assert(!text);
+    lodge_free(&rich);
 }

@@ -56,6 +56,15 @@ Test(refusals, of_grids_name_the_table_and_the_point) {
     Kinds_sealed sealed = seal_kinds(kinds);
     refuses(ARGUMENT, "add a table",
             lodge_add_grid(&id, stale.grids, lodge_points(three, 3), NULL));
+    const lodge_axis axes[] = {lodge_points(three, 3), lodge_points(three, 1)};
+    refuses(ARGUMENT, "add a table",
+            lodge_add_field(&(Fields_id){0}, stale.fields, axes, 2, three, NULL));
+    refuses(ARGUMENT, "add a table", lodge_add_choice(&(Choices_id){0}, stale.choices, three, 3));
+    refuses(
+        ARGUMENT, "add a table",
+        lodge_add_distribution(&(Spectra_id){0}, stale.spectra, axes[0], three, LODGE_LAW_LINEAR));
+    refuses(ARGUMENT, "add a table",
+            lodge_add_map(&(Codes_id){0}, stale.codes, (int32_t[]){1}, LODGE_POSITIONS, 1));
     lodge_free(&sealed);
 }
 
@@ -370,7 +379,10 @@ Test(edits, that_damage_an_index_stop_a_sync_and_a_seal) {
 
     Kinds_host_value building;
     sealed = two_of_each();
+    const Kinds_sealed stale = sealed;
     assert_ok(lodge_reopen(&building, &sealed));
+    refuses(ARGUMENT, "edit a table",
+            lodge_edit_curve(stale.curves, lodge_id(Curves, 0), 0, three, 1));
     lodge_nth(building.curves.buckets, 3) = UINT32_MAX;
     refuses(CONTENTS, "bucket 3 of its index", lodge_seal(&sealed, &building));
     lodge_free(&building);

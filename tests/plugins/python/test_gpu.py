@@ -126,29 +126,25 @@ def test_memory_is_not_reused_while_a_consumers_kernel_is_queued(torch, reopened
     assert copy.tolist() == [1] * 1000
 
 
-def pool_meter(address):
-    """Asks the driver what the pool behind `address` holds. Other processes do not disturb that."""
-    driver, pool = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p()
-    mempool_handle, reserved_mem_current = 17, 5  # from cuda.h
-    address = ctypes.c_uint64(address)
-    assert driver.cuPointerGetAttribute(ctypes.byref(pool), mempool_handle, address) == 0
-
-    def reserved_bytes():
-        count = ctypes.c_uint64()
-        assert driver.cuMemPoolGetAttribute(pool, reserved_mem_current, ctypes.byref(count)) == 0
-        return count.value
-
-    return reserved_bytes
+def is_device_memory(address):
+    """Asks the driver, whose answer no other process can disturb."""
+    memory_type, device = 2, 2  # from cuda.h
+    found = ctypes.c_uint()
+    attributes = (ctypes.c_int * 1)(memory_type)
+    results = (ctypes.c_void_p * 1)(ctypes.addressof(found))
+    ask = ctypes.CDLL("libcuda.so.1").cuPointerGetAttributes
+    assert ask(1, attributes, results, ctypes.c_uint64(address)) == 0
+    return found.value == device
 
 
 def test_a_large_mirror_gives_its_memory_back(torch, reopened):
     numbers = np.arange(2**24)
     mirror = reopened({"numbers": numbers}).to_device()
     assert torch.equal(torch.from_dlpack(mirror["numbers"]).cpu(), torch.from_numpy(numbers))
-    reserved_bytes = pool_meter(struct.unpack("PN", mirror["numbers"].view)[0])
-    before = reserved_bytes()
+    address = struct.unpack("PN", mirror["numbers"].view)[0]
+    assert is_device_memory(address)
     del mirror
-    assert reserved_bytes() <= before - numbers.nbytes
+    assert not is_device_memory(address)
 
 
 def test_the_example_runs_and_exits_quietly_with_tensors_alive(torch, cupy, repository, tmp_path):
