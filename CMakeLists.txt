@@ -5,11 +5,11 @@ project(lodge VERSION 1.1.0 LANGUAGES C CXX
 include(GNUInstallDirs)
 # By their paths, since a project around Lodge may have modules of the same names.
 include(cmake/Options.cmake)
-include(cmake/Cuda.cmake)
+include(cmake/Gpu.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Jemalloc.cmake)
-message(STATUS "Lodge: CUDA ${LODGE_WITH_CUDA}, jemalloc ${LODGE_WITH_JEMALLOC}, "
-               "checked ${LODGE_CHECKED}")
+message(STATUS "Lodge: CUDA ${LODGE_WITH_CUDA}, HIP ${LODGE_WITH_HIP}, "
+               "jemalloc ${LODGE_WITH_JEMALLOC}, checked ${LODGE_CHECKED}")
 
 add_subdirectory(ldg)
 add_subdirectory(arena)

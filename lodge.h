@@ -10,6 +10,7 @@
 #include <lodge/arena/arena.h>
 #include <lodge/arena/cuda.h>
 #include <lodge/arena/device.h>
+#include <lodge/arena/gpu.h>
 #include <lodge/arena/simulated.h>
 #include <lodge/collection/collection.h>
 #include <lodge/const_device_view/const_device_view.h>

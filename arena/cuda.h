@@ -36,12 +36,6 @@ typedef struct lodge_cuda_options {
 LODGE_API lodge_status lodge_cuda_open(lodge_backend **device, int ordinal,
                                        const lodge_cuda_options *options);
 
-/* From now on, takes blocks above 1 MiB from a private stream-ordered pool, so that no allocation
- * waits for the device. The pool's first use takes about 12 ms, it keeps what is freed until a
- * trim, and legacy IPC and `cudaDeviceEnablePeerAccess` do not reach its memory. Fails with
- * LODGE_ERROR_UNAVAILABLE on a GPU without pools. */
-LODGE_API lodge_status lodge_cuda_use_pool(lodge_backend *device);
-
 /* The number of usable GPUs: 0 with no driver. */
 LODGE_API int lodge_cuda_device_count(void);
 

@@ -29,7 +29,8 @@ LODGE_API lodge_status lodge_launch(lodge_stream stream, const lodge_kernel *ker
 /** Whose pointers and streams a backend deals in. */
 typedef enum lodge_runtime {
     LODGE_RUNTIME_NONE, /**< The host's, a simulated device's, or one that Lodge does not know. */
-    LODGE_RUNTIME_CUDA  /**< CUDA's. */
+    LODGE_RUNTIME_CUDA, /**< CUDA's, which HIP's also are on NVIDIA's cards. */
+    LODGE_RUNTIME_HIP   /**< HIP's, on AMD's cards. */
 } lodge_runtime;
 
 /** Which device a backend is. */

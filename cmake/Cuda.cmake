@@ -67,11 +67,6 @@ function(lodge_data_centre_architectures result)
   set(${result} ${oldest} ${cards} PARENT_SCOPE)
 endfunction()
 
-set(LODGE_WITH_CUDA OFF)
-if(NOT LODGE_CUDA)
-  return()
-endif()
-
 lodge_find_cuda_compiler(cuda_compiler)
 if(cuda_compiler)
   lodge_check_cuda_compiler(cuda_problem ${cuda_compiler})

@@ -6,6 +6,7 @@ option(LODGE_BUILD_EXAMPLES "Build the examples" ${LODGE_BUILD_TESTS})
 option(LODGE_BUILD_CUDA_PROGRAMS "Include .cu files in the tests and examples" ON)
 option(LODGE_WARNINGS_AS_ERRORS "Fail on a warning in Lodge's own code" OFF)
 set(LODGE_CUDA AUTO CACHE STRING "Use the CUDA Toolkit: AUTO, ON or OFF")
+set(LODGE_HIP AUTO CACHE STRING "Use HIP in place of CUDA: AUTO, ON or OFF")
 set(LODGE_JEMALLOC AUTO CACHE STRING "Use jemalloc for host memory: AUTO, ON or OFF")
 set(LODGE_SANITIZE "" CACHE STRING "Sanitizers for Lodge's own code, such as address,undefined")
 

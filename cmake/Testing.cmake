@@ -10,9 +10,10 @@ if(LODGE_BUILD_TESTS)
   find_package(Python3 3.10 COMPONENTS Interpreter)
 endif()
 
-# The libraries are configured by now, and keep their CUDA code.
+# The libraries are configured by now, and keep their kernels.
 if(NOT LODGE_BUILD_CUDA_PROGRAMS)
   set(LODGE_WITH_CUDA OFF)
+  set(LODGE_WITH_GPU OFF)
 endif()
 
 # For tests that compile the core themselves, to instrument it. They open no GPU.
@@ -24,17 +25,25 @@ list(FILTER LODGE_SOURCES_WITHOUT_GPU EXCLUDE REGEX "/arena/src/(cuda|backends/g
 set(LODGE_GPU_LAUNCHER bash ${PROJECT_SOURCE_DIR}/tests/support/launch.sh)
 
 # A program of Lodge's own, in bin/. Without CUDA its .cu sources are left out, and if it has no
-# others, so is the program. LODGE_HAS_CUDA tells the sources which it is.
-#   lodge_add_program(<name> SOURCES <file>... [USES <library>...] [DEFINES <definition>...])
+# others, so is the program. LODGE_HAS_CUDA tells the sources which it is. PORTABLE says that they
+# compile as HIP too: see hip/amd.h.
+#   lodge_add_program(<name> [PORTABLE] SOURCES <file>... [USES <library>...]
+#                     [DEFINES <definition>...])
 function(lodge_add_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;DEFINES")
-  if(NOT LODGE_WITH_CUDA)
-    list(FILTER arg_SOURCES EXCLUDE REGEX "\\.cu$")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PORTABLE" "" "SOURCES;USES;DEFINES")
+  set(kernels "")
+  if(LODGE_WITH_CUDA OR (LODGE_WITH_GPU AND arg_PORTABLE))
+    set(kernels ${arg_SOURCES})
+    list(FILTER kernels INCLUDE REGEX "\\.(cu|hip)$")
   endif()
-  if(NOT arg_SOURCES)
+  list(FILTER arg_SOURCES EXCLUDE REGEX "\\.(cu|hip)$")
+  if(NOT arg_SOURCES AND NOT kernels)
     return()
   endif()
   add_executable(${name} ${arg_SOURCES})
+  if(kernels)
+    lodge_add_kernels(${name} ${kernels})
+  endif()
   lodge_configure_target(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_compile_definitions(${name} PRIVATE LODGE_HAS_CUDA=$<BOOL:${LODGE_WITH_CUDA}> ${arg_DEFINES})
@@ -43,7 +52,7 @@ endfunction()
 
 # A Criterion program, test_<name>, with tests/support/ at hand. GPU gives it the label `gpu`, and
 # runs its tests one at a time, since each starts a CUDA context of its own.
-#   lodge_add_test(<name> [GPU] SOURCES <file>... [USES <library>...] [DEFINES <definition>...])
+#   lodge_add_test(<name> [GPU] <the arguments of lodge_add_program>...)
 function(lodge_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "GPU" "" "")
   lodge_add_program(test_${name} ${arg_UNPARSED_ARGUMENTS})

@@ -6,7 +6,7 @@
 extern "C++" {
 #include "error.hpp"
 
-#include <lodge/arena/cuda.h>
+#include <lodge/arena/gpu.h>
 #include <lodge/arena/simulated.h>
 
 #include <utility>
@@ -29,6 +29,18 @@ public:
     device &operator=(device other) noexcept { return std::swap(backend_, other.backend_), *this; }
     ~device() { lodge_backend_close(backend_); }
 
+    /// Opens a GPU through CUDA or HIP, as `lodge_gpu_open` does. Blocks while the runtime starts.
+    static device gpu(int ordinal = 0, const lodge_gpu_options &options = {}) {
+        lodge_backend *backend = nullptr;
+        (check)(lodge_gpu_open(&backend, ordinal, &options));
+        return device(backend);
+    }
+    /// Opens a GPU, as `lodge_hip_open` does. Blocks while HIP starts.
+    static device hip(int ordinal = 0, const lodge_gpu_options &options = {}) {
+        lodge_backend *backend = nullptr;
+        (check)(lodge_hip_open(&backend, ordinal, &options));
+        return device(backend);
+    }
     /// Opens a GPU, as `lodge_cuda_open` does. Blocks while CUDA starts.
     static device cuda(int ordinal = 0, const lodge_cuda_options &options = {}) {
         lodge_backend *backend = nullptr;
@@ -80,6 +92,10 @@ public:
     operator lodge_stream() const && = delete;
     /// Lends the `cudaStream_t`, for a launch on a CUDA device.
     CUstream_st *native() const noexcept { return static_cast<CUstream_st *>(stream_.handle); }
+    /// Lends the handle as another runtime's type: `stream.native<hipStream_t>()`.
+    template <class Handle> Handle native() const noexcept {
+        return static_cast<Handle>(stream_.handle);
+    }
 
     /// Blocks until the stream's work is done, as `lodge_stream_wait` does.
     void wait() const { (check)(lodge_stream_wait(stream_)); }

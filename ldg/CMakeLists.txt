@@ -10,4 +10,5 @@ target_compile_options(lodge_ldg INTERFACE
 # A project that fetches Lodge may not have every language, and CMake refuses a missing one's feature.
 target_compile_features(lodge_ldg INTERFACE $<$<BOOL:$<C_COMPILER_ID>>:c_std_11>
                                             $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>
-                                            $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>)
+                                            $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>
+                                            $<$<BOOL:$<HIP_COMPILER_ID>>:hip_std_17>)

@@ -15,6 +15,7 @@
 typedef enum DLDeviceType {
     kDLCPU = 1,
     kDLCUDA = 2,
+    kDLROCM = 10,
     kDLExtDev = 12
 } DLDeviceType;
 

@@ -1,6 +1,3 @@
 lodge_add_plugin(fill SOURCES src/fill.c)
-target_compile_definitions(lodge_fill PRIVATE LODGE_HAS_CUDA=$<BOOL:${LODGE_WITH_CUDA}>)
 target_link_libraries(lodge_fill PRIVATE m)
-if(LODGE_WITH_CUDA)
-  target_sources(lodge_fill PRIVATE src/kernels.cu)
-endif()
+lodge_add_kernels(lodge_fill src/kernels.cu)

@@ -1,8 +1,5 @@
 lodge_add_plugin(soa SOURCES src/soa.c)
-target_compile_definitions(lodge_soa PRIVATE LODGE_HAS_CUDA=$<BOOL:${LODGE_WITH_CUDA}>)
-if(LODGE_WITH_CUDA)
-  target_sources(lodge_soa PRIVATE src/kernels.cu)
-endif()
+lodge_add_kernels(lodge_soa src/kernels.cu)
 
 # Only eigen.hpp needs Eigen. A program that uses an installed Lodge brings its own.
 find_path(LODGE_EIGEN_INCLUDE_DIR Eigen/Core PATH_SUFFIXES eigen3)

@@ -112,15 +112,22 @@ Test(backend, without_a_gpu_cuda_says_so) {
     lodge_cuda_ticket ticket = {{0}};
     void *address;
     device = lodge_host_backend();
-    const lodge_status refusals[] = {lodge_cuda_identify(&identity, device),
-                                     lodge_cuda_wait(device),
-                                     lodge_cuda_use_pool(device),
-                                     lodge_cuda_export(&ticket, NULL, device),
-                                     lodge_cuda_import(&address, &ticket, device),
-                                     lodge_cuda_launch(lodge_default_stream(device), NULL, NULL)};
+    const lodge_status refusals[] = {
+        lodge_cuda_identify(&identity, device), lodge_cuda_wait(device),
+        lodge_cuda_export(&ticket, NULL, device), lodge_cuda_import(&address, &ticket, device),
+        lodge_cuda_launch(lodge_default_stream(device), NULL, NULL)};
     lodge_cuda_drop_import(NULL, device);
     for (size_t index = 0; index < sizeof refusals / sizeof *refusals; ++index)
         cr_assert(refusals[index].code != LODGE_OK && strstr(refusals[index].message, "GPU"));
+}
+
+Test(backend, a_gpu_that_is_not_there_is_unavailable_under_any_name) {
+    lodge_backend *any = lodge_host_backend(), *hip = any;
+    assert_fails(LODGE_ERROR_UNAVAILABLE, "GPU",
+                 lodge_gpu_open(&any, lodge_gpu_device_count(), NULL));
+    assert_fails(LODGE_ERROR_UNAVAILABLE, "GPU", lodge_hip_open(&hip, 1000, NULL));
+    assert_fails(LODGE_ERROR_UNAVAILABLE, "GPU", lodge_gpu_use_pool(lodge_host_backend()));
+    cr_assert(!any && !hip);
 }
 
 Test(status, names_stay_text) {

@@ -1,5 +1,5 @@
 /* NVTX as initcheck answers it: a mark is queued, and counts once its stream is waited for. */
-#include "fake_cuda.h"
+#include "fake_gpu.h"
 
 #include <stdlib.h>
 

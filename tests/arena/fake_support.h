@@ -1,14 +1,19 @@
-/* What the tests on the fake driver share. */
+/* What the tests on the fake GPUs share. */
 #ifndef LODGE_TESTS_FAKE_SUPPORT_H
 #define LODGE_TESTS_FAKE_SUPPORT_H
 
-#include "fake_cuda.h"
+#include "fake_gpu.h"
 #include "support/support.h"
 #include "support/tables.h"
 
+/* Under HIP, Lodge leaves one byte on a GPU, by which it notices a reset. */
+enum {
+    MARKERS = FAKE_IS_HIP
+};
+
 static inline lodge_stream open_fake_gpu(int ordinal) {
     lodge_backend *gpu;
-    assert_ok(lodge_cuda_open(&gpu, ordinal, NULL));
+    assert_ok(lodge_gpu_open(&gpu, ordinal, NULL));
     return stream_on_new(gpu);
 }
 
@@ -16,7 +21,8 @@ static inline lodge_stream open_fake_gpu(int ordinal) {
 static inline void close_fake_gpu(lodge_stream stream) {
     close_device(stream);
     cr_assert(fake.misuses == 0 && !fake.has_spoiled_capture);
-    cr_assert(fake.live_objects == 0 && fake.pinned_bytes == 0, "%d objects", fake.live_objects);
+    cr_assert(fake.live_objects == MARKERS && fake.pinned_bytes == 0, "%d objects",
+              fake.live_objects);
 }
 
 static inline Reals_sealed sealed_zeros(size_t count, lodge_backend *backend) {

@@ -20,9 +20,9 @@ Test(gpu_memory, repeated_work_stops_calling_the_driver_and_uses_no_pool) {
             lodge_memory_release(allocate(sizes[index], stream), stream);
         cr_assert(round < 4 || (fake.device_waits == waits && fake.live_objects == objects));
     }
-    assert_fails(LODGE_ERROR_UNAVAILABLE, "no memory pools", lodge_cuda_use_pool(stream.backend));
+    assert_fails(LODGE_ERROR_UNAVAILABLE, "no memory pools", lodge_gpu_use_pool(stream.backend));
     lodge_backend_trim(stream.backend);
-    cr_assert_eq(fake.device_bytes, 0, "a trim returns what was only just released");
+    cr_assert_eq(fake.device_bytes, MARKERS, "a trim returns what was only just released");
     close_fake_gpu(stream);
 }
 
@@ -34,7 +34,8 @@ Test(gpu_memory, a_block_that_keeps_growing_holds_at_most_twice_its_size) {
             const lodge_memory grown = allocate(memory.bytes / 100 * (100 + percent), stream);
             lodge_memory_release(memory, stream);
             memory = grown;
-            cr_assert(memory.bytes < 128 * mebibyte || fake.device_bytes <= 2 * memory.bytes,
+            cr_assert(memory.bytes < 128 * mebibyte ||
+                          fake.device_bytes <= 2 * memory.bytes + MARKERS,
                       "%zu held for %zu", (size_t)fake.device_bytes, memory.bytes);
         }
         lodge_memory_release(memory, stream);
@@ -71,7 +72,7 @@ Test(gpu_memory, cached_blocks_make_way_when_the_gpu_is_full) {
 Test(gpu_memory, the_pool_serves_large_blocks_when_asked_and_never_waits) {
     const lodge_stream stream = open_fake_gpu(0);
     const lodge_memory before = allocate(2 * mebibyte, stream);
-    assert_ok(lodge_cuda_use_pool(stream.backend));
+    assert_ok(lodge_gpu_use_pool(stream.backend));
     lodge_memory_release(before, stream);
     lodge_memory_release(allocate(100, stream), stream);
     lodge_memory_release(allocate(4 * mebibyte, stream), stream);
@@ -88,7 +89,8 @@ Test(gpu_memory, a_failure_to_pin_is_an_error_that_leaves_the_value_whole) {
                            &(lodge_options){.backend = lodge_pinned_backend(stream.backend)}));
     add_materials(building, 10);
     fake.refuses_pinning = true;
-    assert_fails(LODGE_ERROR_OUT_OF_MEMORY, "Tables: CUDA could not pin",
+    assert_fails(LODGE_ERROR_OUT_OF_MEMORY,
+                 FAKE_IS_HIP ? "Tables: HIP could not pin" : "Tables: CUDA could not pin",
                  lodge_seal(&tables, &building));
     fake.refuses_pinning = false;
     assert_ok(lodge_seal(&tables, &building));
@@ -158,6 +160,7 @@ Test(gpu_sync, the_kernel_does_not_read_another_backends_pinned_memory) {
     close_fake_gpu(stream);
 }
 
+#if !FAKE_IS_HIP /* which has no memory checker */
 Test(gpu_guards, initcheck_knows_what_is_written_by_the_time_a_block_is_guarded) {
 #if !__has_include(<nvtx3/nvToolsExtMemCudaRt.h>)
     cr_skip_test("needs NVTX's memory extension");
@@ -176,3 +179,4 @@ Test(gpu_guards, initcheck_knows_what_is_written_by_the_time_a_block_is_guarded)
     lodge_memory_release(memory, stream);
     close_fake_gpu(stream);
 }
+#endif

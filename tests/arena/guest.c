@@ -34,8 +34,8 @@ Test(contexts, using_one_gpu_makes_no_context_on_another) {
     use_everything(stream);
     lodge_identity identity;
     assert_ok(lodge_backend_identify(&identity, stream.backend));
-    cr_assert(identity.runtime == LODGE_RUNTIME_CUDA && identity.ordinal == 3 &&
-              identity.uuid[0] == 3);
+    cr_assert(identity.runtime == (FAKE_IS_HIP ? LODGE_RUNTIME_HIP : LODGE_RUNTIME_CUDA) &&
+              identity.ordinal == 3 && identity.uuid[0] == 3);
     close_fake_gpu(stream);
     for (int gpu = 0; gpu < FAKE_GPU_COUNT; ++gpu)
         cr_assert_eq(fake_has_primary_context(gpu), gpu == 3);
@@ -43,25 +43,27 @@ Test(contexts, using_one_gpu_makes_no_context_on_another) {
 }
 
 Test(contexts, another_gpus_context_is_current_again_after_every_call) {
-    CUcontext callers = fake_use_primary_context(1);
+    const fake_context *callers = fake_use_primary_context(1);
     const lodge_stream stream = open_fake_gpu(0);
     use_everything(stream);
     close_fake_gpu(stream);
     cr_assert_eq(fake_current_context(), callers);
 }
 
+#if !FAKE_IS_HIP /* which has one context on each GPU */
 Test(contexts, the_callers_own_context_on_that_gpu_is_used_and_kept) {
-    CUcontext own = fake_use_new_context(2);
+    const fake_context *own = fake_use_new_context(2);
     const lodge_stream stream = open_fake_gpu(2);
     use_everything(stream);
     close_fake_gpu(stream);
     cr_assert(fake_current_context() == own && !fake_has_primary_context(2));
 }
+#endif
 
 Test(contexts, a_gpu_that_cannot_start_is_an_error_and_no_other_is_used) {
     fake_use_primary_context(0);
     lodge_backend *gpu;
-    assert_ok(lodge_cuda_open(&gpu, 1, NULL));
+    assert_ok(lodge_gpu_open(&gpu, 1, NULL));
     Reals_sealed sealed = sealed_zeros(10, NULL);
     Reals_mirror mirror;
     fake.refuses_contexts = true;
@@ -157,13 +159,13 @@ Test(threads, another_threads_own_stream_is_reached_through_the_legacy_stream) {
     const lodge_stream stream = open_fake_gpu(0);
     pair tables = {.sealed = sealed_zeros(10, NULL)};
     assert_ok(lodge_mirror(&tables.mirror, tables.sealed,
-                           lodge_stream_on(stream.backend, CU_STREAM_PER_THREAD)));
+                           lodge_stream_on(stream.backend, FAKE_PER_THREAD_STREAM)));
     edit_and_sync(&tables);
-    cr_assert_eq(fake.last_copied_stream, CU_STREAM_PER_THREAD);
+    cr_assert_eq(fake.last_copied_stream, FAKE_PER_THREAD_STREAM);
     pthread_t thread;
     cr_assert(!pthread_create(&thread, NULL, edit_and_sync, &tables) &&
               !pthread_join(thread, NULL));
-    cr_assert_eq(fake.last_copied_stream, CU_STREAM_LEGACY);
+    cr_assert_eq(fake.last_copied_stream, FAKE_IS_HIP ? NULL : FAKE_LEGACY_STREAM);
     lodge_free(&tables.mirror);
     lodge_free(&tables.sealed);
     close_fake_gpu(stream);
@@ -188,7 +190,23 @@ Test(resets, freeing_and_closing_are_silent_and_make_no_context) {
     cr_assert_eq(lodge_backend_measure(stream.backend).bytes_in_use, 0);
     lodge_stream_destroy(stream);
     lodge_backend_close(stream.backend);
-    cr_assert(fake.misuses == 0 && fake.live_objects == 0 && !fake_has_primary_context(0));
+    cr_assert(fake.misuses == 0 && fake.live_objects == 0 && fake.pinned_bytes == 0 &&
+              !fake_has_primary_context(0));
+}
+
+Test(resets, a_pool_serves_again_afterwards) {
+    lodge_backend *gpu;
+    assert_ok(lodge_gpu_open(&gpu, 0, NULL));
+    assert_ok(lodge_gpu_use_pool(gpu));
+    const lodge_stream stream = lodge_default_stream(gpu);
+    for (int round = 0; round < 2; ++round) {
+        lodge_memory memory;
+        assert_ok(lodge_memory_allocate(&memory, 4 << 20, false, stream));
+        lodge_memory_release(memory, stream);
+        fake_reset(0);
+    }
+    lodge_backend_close(gpu);
+    cr_assert(fake.misuses == 0 && fake.pool_allocations == (LODGE_CHECKED ? 0 : 2));
 }
 
 Test(resets, an_older_owner_is_refused_and_new_work_succeeds_at_its_address) {

@@ -117,7 +117,7 @@ size_t bytes_allocated_at(const void *address) {
 
 Test(guest, a_capture_survives_all_that_this_thread_and_another_do_on_other_streams) {
     for (const auto mirrors :
-         {LODGE_POOLED_MIRRORS, LODGE_PROTECTED_MIRRORS, LODGE_SHAREABLE_MIRRORS}) {
+         {LODGE_POOLED_MIRRORS, protected_if_possible(), LODGE_SHAREABLE_MIRRORS}) {
         const lodge_stream stream = open_gpu_with({mirrors, {}});
         const answer out;
         assert_cuda(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
@@ -252,7 +252,7 @@ Test(guest, a_programs_own_context_stays_current_and_its_kernels_read_the_mirror
     CUcontext own, current;
     cr_assert(
         !driver<CUresult (*)(CUcontext *, unsigned, CUdevice)>("cuCtxCreate", 3020)(&own, 0, 0));
-    for (const auto mirrors : {LODGE_POOLED_MIRRORS, LODGE_PROTECTED_MIRRORS}) {
+    for (const auto mirrors : {LODGE_POOLED_MIRRORS, protected_if_possible()}) {
         lodge_stream stream = open_gpu_with({mirrors, {}});
         stream.thread_count = 2;
         use_everything(stream, nullptr);
@@ -315,7 +315,7 @@ Test(guest, a_trim_returns_memory_whose_release_is_still_queued) {
         const lodge_stream stream = open_gpu();
         const answer out;
         if (uses_pool)
-            assert_ok(lodge_cuda_use_pool(stream.backend));
+            assert_ok(lodge_gpu_use_pool(stream.backend));
         Counts_device_value state;
         assert_ok(lodge_create_state(Counts, &state, stream, 64 * items_per_mebibyte));
         const void *address = lodge_data(state);

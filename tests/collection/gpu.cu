@@ -63,7 +63,7 @@ __global__ void copy_last_to_first(Huge_device_const_reference from, Huge_device
 
 Test(gpu, kernels_read_what_was_built_from_every_kind_of_mirror) {
     require_gpu();
-    for (auto kind : {LODGE_POOLED_MIRRORS, LODGE_PROTECTED_MIRRORS, LODGE_SHAREABLE_MIRRORS}) {
+    for (auto kind : {LODGE_POOLED_MIRRORS, protected_if_possible(), LODGE_SHAREABLE_MIRRORS}) {
         const lodge_stream stream = open_gpu_with({kind, {}});
         const lodge_options pinned{lodge_pinned_backend(stream.backend), nullptr};
         for (const lodge_options *options :
@@ -89,7 +89,7 @@ Test(gpu, any_edits_and_syncs_equal_a_full_copy) {
     uint64_t seed = 1;
     for (int variant = 0; variant < 3; ++variant) {
         const lodge_stream stream =
-            open_gpu_with({variant == 2 ? LODGE_PROTECTED_MIRRORS : LODGE_POOLED_MIRRORS, {}});
+            open_gpu_with({variant == 2 ? protected_if_possible() : LODGE_POOLED_MIRRORS, {}});
         constexpr size_t count = 3000001;
         Reals_sealed sealed =
             counting_reals(count, variant ? lodge_pinned_backend(stream.backend) : nullptr);

@@ -222,6 +222,8 @@ Test(provoked, a_failed_allocation_leaves_no_trace) {
 }
 
 Test(provoked, a_kernel_that_writes_a_protected_mirror_faults) {
+    if (!LODGE_HAS_CUDA)
+        cr_skip_test("HIP has no protected mirrors");
     const lodge_stream stream = open_gpu_with({LODGE_PROTECTED_MIRRORS, {}});
     Reals_sealed sealed = filled_with(1, stream);
     Reals_mirror mirror;

@@ -18,9 +18,6 @@ foreach(plugin dlpack fill image lookup soa)
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugins/${plugin}/src/*.c)
     list(FILTER sources EXCLUDE REGEX "vector_checksum")
     target_sources(test_faults PRIVATE ${sources})
-    # Their kernels are left out, like the core's CUDA backend.
-    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS
-                                "-ULODGE_HAS_CUDA;-DLODGE_HAS_CUDA=0")
     target_link_libraries(test_faults PRIVATE lodge::${plugin})
   endif()
 endforeach()

@@ -12,10 +12,15 @@
 
 inline cudaStream_t native(lodge_stream stream) { return static_cast<cudaStream_t>(stream.handle); }
 
-inline lodge_stream open_gpu_with(const lodge_cuda_options &options) {
+// HIP has no protected mirrors.
+inline lodge_cuda_mirrors protected_if_possible() {
+    return lodge_cuda_device_count() ? LODGE_PROTECTED_MIRRORS : LODGE_POOLED_MIRRORS;
+}
+
+inline lodge_stream open_gpu_with(const lodge_gpu_options &options) {
     lodge_backend *device;
     require_gpu();
-    assert_ok(lodge_cuda_open(&device, 0, &options));
+    assert_ok(lodge_gpu_open(&device, 0, &options));
     return stream_on_new(device);
 }
 

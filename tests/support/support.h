@@ -23,7 +23,7 @@
 
 /* Skips the test if there is no GPU, or fails it under LODGE_REQUIRE_GPU=1. */
 static inline void require_gpu(void) {
-    if (lodge_cuda_device_count() > 0)
+    if (lodge_gpu_device_count() > 0)
         return;
     const char *required = getenv("LODGE_REQUIRE_GPU");
     cr_assert(!required || strcmp(required, "1") != 0, "LODGE_REQUIRE_GPU=1, but there is no GPU");
@@ -40,7 +40,7 @@ static inline lodge_stream stream_on_new(lodge_backend *device) {
 static inline lodge_stream open_gpu(void) {
     lodge_backend *device;
     require_gpu();
-    assert_ok(lodge_cuda_open(&device, 0, NULL));
+    assert_ok(lodge_gpu_open(&device, 0, NULL));
     return stream_on_new(device);
 }
 

@@ -13,11 +13,6 @@ lodge_status lodge_cuda_open(lodge_backend **device, int ordinal,
     return absent();
 }
 
-lodge_status lodge_cuda_use_pool(lodge_backend *device) {
-    (void)device;
-    return absent();
-}
-
 int lodge_cuda_device_count(void) { return 0; }
 
 bool lodge_is_cuda(const lodge_backend *backend) {

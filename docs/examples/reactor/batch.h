@@ -9,13 +9,6 @@ enum {
     BATCH = 4
 };
 
-/* On a GPU an array stays in registers only if every loop over it is unrolled. */
-#ifdef __CUDA_ARCH__
-#define UNROLLED _Pragma("unroll")
-#else
-#define UNROLLED
-#endif
-
 /* Lookups in one material, by rising energy. Slots past `count` repeat the highest. */
 typedef struct Batch {
     double energies[BATCH];
@@ -23,9 +16,9 @@ typedef struct Batch {
 } Batch;
 
 LODGE_NATIVE void sort_energies(double energies[BATCH]) {
-    UNROLLED
+    LODGE_UNROLL
     for (int end = BATCH - 1; end > 0; --end) {
-        UNROLLED
+        LODGE_UNROLL
         for (int slot = 0; slot < end; ++slot) {
             const double left = energies[slot], right = energies[slot + 1];
             energies[slot] = right < left ? right : left;
@@ -38,7 +31,7 @@ LODGE_NATIVE void sort_energies(double energies[BATCH]) {
 LODGE_NATIVE unsigned result_of(const double totals[CROSS_SECTIONS]) {
     unsigned result = 1;
     double largest = totals[0];
-    UNROLLED
+    LODGE_UNROLL
     for (unsigned kind = 1; kind < CROSS_SECTIONS; ++kind) {
         result = totals[kind] > largest ? kind + 1 : result;
         largest = totals[kind] > largest ? totals[kind] : largest;
@@ -48,7 +41,7 @@ LODGE_NATIVE unsigned result_of(const double totals[CROSS_SECTIONS]) {
 
 LODGE_NATIVE unsigned sum_of_results(double totals[BATCH][CROSS_SECTIONS], uint32_t count) {
     unsigned sum = 0;
-    UNROLLED
+    LODGE_UNROLL
     for (uint32_t slot = 0; slot < BATCH; ++slot)
         sum += slot < count ? result_of(totals[slot]) : 0;
     return sum;
@@ -57,7 +50,7 @@ LODGE_NATIVE unsigned sum_of_results(double totals[BATCH][CROSS_SECTIONS], uint3
 LODGE_NATIVE void interpolate(double totals[CROSS_SECTIONS], double concentration, double energy,
                               Point low, Point high) {
     const double fraction = (high.energy - energy) / (high.energy - low.energy);
-    UNROLLED
+    LODGE_UNROLL
     for (int kind = 0; kind < CROSS_SECTIONS; ++kind) {
         const double step = high.cross_sections[kind] - low.cross_sections[kind];
         totals[kind] += concentration * (high.cross_sections[kind] - fraction * step);
@@ -74,7 +67,7 @@ LODGE_GROUP(Lookups, LOOKUPS);
 LODGE_NATIVE Batch load_batch(Lookups_native_const_reference sorted, uint32_t first, uint32_t end) {
     Batch batch = {{0}, lodge_at(sorted.keys, lodge_id(SortKeys, first)) >> ENERGY_BITS, 0};
     double highest = 0;
-    UNROLLED
+    LODGE_UNROLL
     for (uint32_t slot = 0; slot < BATCH; ++slot) {
         const SortKeys_id id = {first + slot};
         const bool belongs =

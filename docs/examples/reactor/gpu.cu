@@ -1,6 +1,12 @@
 #include "gpu.cuh"
 
+#ifdef __HIP__
+#include <rocprim/device/device_radix_sort.hpp>
+#define SORT_PAIRS rocprim::radix_sort_pairs
+#else
 #include <cub/device/device_radix_sort.cuh>
+#define SORT_PAIRS cub::DeviceRadixSort::SortPairs
+#endif
 
 #include <algorithm>
 
@@ -21,10 +27,10 @@ __global__ void draw_lookups(Lookups_device_reference drawn, lodge_bounds round)
 // With no room yet, this only sets `bytes` to the room it needs.
 cudaError_t sort(GpuWorkspace_device_reference space, size_t &bytes, size_t count,
                  cudaStream_t stream) {
-    return cub::DeviceRadixSort::SortPairs(space.sort_bytes.data(), bytes, space.drawn.keys.data(),
-                                           space.sorted.keys.data(), space.drawn.energies.data(),
-                                           space.sorted.energies.data(), static_cast<int>(count), 0,
-                                           SORT_KEY_BITS, stream);
+    return SORT_PAIRS(space.sort_bytes.data(), bytes, space.drawn.keys.data(),
+                      space.sorted.keys.data(), space.drawn.energies.data(),
+                      space.sorted.energies.data(), static_cast<int>(count), 0, SORT_KEY_BITS,
+                      stream);
 }
 
 lodge_status status_of(cudaError_t error) {

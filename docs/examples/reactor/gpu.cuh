@@ -1,4 +1,5 @@
-// The lookups on a GPU, in steps that the benchmarks can time one by one.
+// The lookups on a GPU, in steps that the benchmarks can time one by one. For AMD's cards the
+// build maps CUDA's names to HIP's, so only the sort and the shuffle differ.
 #ifndef REACTOR_GPU_CUH
 #define REACTOR_GPU_CUH
 
@@ -39,8 +40,13 @@ __device__ void add_results(Sums_device_reference sum, Lookups_device_const_refe
         own += look_up_batch(&batch);
         next += batch.count;
     }
-    for (int distance = warpSize / 2; distance > 0; distance /= 2)
+    for (int distance = warpSize / 2; distance > 0; distance /= 2) {
+#ifdef __HIP__
+        own += __shfl_down(own, distance);
+#else
         own += __shfl_down_sync(~0U, own, distance);
+#endif
+    }
     if (threadIdx.x % warpSize == 0)
         atomicAdd(&sum[Sums_id{0}], own);
 }

@@ -87,10 +87,10 @@ lodge_status sum_on_host(uint64_t *sum, Reactor_host_const_reference tables, lod
     return lodge_ok();
 }
 
-#if !LODGE_HAS_CUDA
+#ifndef LODGE_HAS_GPU
 lodge_status sum_on_gpu(uint64_t *sum, Reactor_device_const_reference tables, lodge_bounds lookups,
                         lodge_stream stream, lodge_progress progress) {
     (void)sum, (void)tables, (void)lookups, (void)stream, (void)progress;
-    return lodge_fail(LODGE_ERROR_UNAVAILABLE, "the example was built without CUDA");
+    return lodge_fail(LODGE_ERROR_UNAVAILABLE, "the example was built without its GPU code");
 }
 #endif

@@ -40,7 +40,7 @@ LODGE_NATIVE unsigned look_up(Reactor_native_const_reference tables, const Batch
         Points_id above = start < grid.count - 1 ? lodge_id_in(grid, start + 1) : last;
         Point low = lodge_at(tables.points, lodge_id(Points, above.index - 1));
         Point high = lodge_at(tables.points, above);
-        UNROLLED
+        LODGE_UNROLL
         for (int slot = 0; slot < BATCH; ++slot) {
             while (high.energy <= batch->energies[slot] && above.index < last.index) {
                 ++above.index;

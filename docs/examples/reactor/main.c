@@ -53,16 +53,16 @@ static lodge_status choose_device(demo *run) {
     }
     begin_phase(&run->phase, "start");
     lodge_backend *gpu;
-    const lodge_status opened = lodge_cuda_open(&gpu, 0, NULL);
+    const lodge_status opened = lodge_gpu_open(&gpu, 0, NULL);
     if (opened.code != LODGE_OK && run->options.backend == BACKEND_AUTO) {
         printf("running on the host (%s)\n", opened.message);
         return lodge_ok();
     }
     LODGE_TRY(opened);
     run->stream = lodge_default_stream(gpu);
-    lodge_cuda_identity identity;
-    LODGE_TRY(lodge_cuda_identify(&identity, gpu));
-    LODGE_TRY(lodge_stream_wait(run->stream)); /* so that starting CUDA is timed here */
+    lodge_identity identity;
+    LODGE_TRY(lodge_backend_identify(&identity, gpu));
+    LODGE_TRY(lodge_stream_wait(run->stream)); /* so that starting the GPU is timed here */
     printf("running on GPU 0: %s\n", identity.name);
     end_phase(&run->phase);
     return lodge_ok();

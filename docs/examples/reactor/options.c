@@ -8,7 +8,7 @@ const char usage[] =
     "  --points N                 per nuclide, from 2 to 10000000 (11303)\n"
     "  --lookups N                from 1 to 10^15 (17000000)\n"
     "  --index bins|union|bisect  how a lookup finds its energy (bins)\n"
-    "  --backend auto|cuda|host   where the lookups run (auto)\n"
+    "  --backend auto|gpu|host    where the lookups run (auto)\n"
     "  --save FILE                also save the tables\n"
     "  --load FILE                start from saved tables, which fix size, points and index\n"
     "  --no-verify                with --load: skip the checksums\n";
@@ -62,9 +62,9 @@ static lodge_status parse_value(options *parsed, unsigned which, const char *val
     case LOOKUPS:
         return parse_count(&parsed->lookup_count, flag, value, 1, 1000000000000000);
     case BACKEND:
-        LODGE_TRY(
-            parse_choice(&choice, flag, value, (const char *[]){"auto", "cuda", "host", NULL}));
-        parsed->backend = choice;
+        LODGE_TRY(parse_choice(&choice, flag, value,
+                               (const char *[]){"auto", "gpu", "host", "cuda", NULL}));
+        parsed->backend = choice > BACKEND_HOST ? BACKEND_GPU : choice; /* "cuda" means "gpu" */
         return lodge_ok();
     default:
         *(which == SAVE ? &parsed->save_path : &parsed->load_path) = value;

@@ -9,7 +9,7 @@ typedef struct options {
     size_t lookup_count;
     enum {
         BACKEND_AUTO,
-        BACKEND_CUDA,
+        BACKEND_GPU,
         BACKEND_HOST
     } backend;
     const char *save_path, *load_path;

@@ -22,13 +22,13 @@ static lodge_status choose_device(job *run) {
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_rank(node, &place);
     MPI_Comm_free(&node);
-    int count = run->options.backend == BACKEND_HOST ? 0 : lodge_cuda_device_count();
+    int count = run->options.backend == BACKEND_HOST ? 0 : lodge_gpu_device_count();
     int fewest = count;
     MPI_Allreduce(&count, &fewest, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
-    if (fewest == 0 && run->options.backend != BACKEND_CUDA)
+    if (fewest == 0 && run->options.backend != BACKEND_GPU)
         return lodge_ok();
-    const lodge_cuda_options shareable = {.mirrors = LODGE_SHAREABLE_MIRRORS};
-    return lodge_cuda_open(&run->stream.backend, count ? place % count : 0, &shareable);
+    const lodge_gpu_options shareable = {.mirrors = LODGE_SHAREABLE_MIRRORS};
+    return lodge_gpu_open(&run->stream.backend, count ? place % count : 0, &shareable);
 }
 
 static lodge_status obtain_tables(job *run) {

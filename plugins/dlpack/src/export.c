@@ -140,8 +140,10 @@ static lodge_status describe_device(DLDevice *device, lodge_store_facts owner) {
         return lodge_ok();
     lodge_identity identity;
     LODGE_TRY(lodge_backend_identify(&identity, owner.stream.backend));
-    *device =
-        (DLDevice){identity.runtime == LODGE_RUNTIME_CUDA ? kDLCUDA : kDLExtDev, identity.ordinal};
+    *device = (DLDevice){identity.runtime == LODGE_RUNTIME_CUDA  ? kDLCUDA
+                         : identity.runtime == LODGE_RUNTIME_HIP ? kDLROCM
+                                                                 : kDLExtDev,
+                         identity.ordinal};
     return lodge_ok();
 }
 

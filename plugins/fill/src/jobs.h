@@ -78,7 +78,7 @@ LODGE_INLINE_ void write_sequence_item(const sequence_job *job, size_t position)
 LODGE_BEGIN_C
 
 /* The `on_gpu` of each job's lodge_kernel. */
-#if LODGE_HAS_CUDA
+#ifdef LODGE_HAS_GPU
 int launch_value_job(const void *untyped, void *stream);
 int launch_sequence_job(const void *untyped, void *stream);
 #else

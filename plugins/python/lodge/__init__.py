@@ -38,7 +38,7 @@ __all__ = [
 
 
 def device_count() -> int:
-    """The number of usable GPUs: 0 with no driver, or in a build without CUDA."""
+    """The number of usable GPUs: 0 with no driver, or in a build without CUDA or HIP."""
     return _core.device_count()
 
 

@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._array import Array, read
-from ._devices import DLPACK_CUDA, DLPACK_OTHER_DEVICE
+from ._devices import DLPACK_CUDA, DLPACK_OTHER_DEVICE, DLPACK_ROCM
 from ._devices import open_device as open_device
 from ._errors import Error
 from ._fields import DType, Field, Shape, decode, encode, field_at, printable
 from ._members import Members, summary
 from ._to_numpy import layout, layout_of, planes_and_element, strides_of
 
-_NO_ORDERING, _LEGACY_DEFAULT_STREAM = -1, 1
+_NO_ORDERING, _DEFAULT_STREAM = -1, 0
 
 
 def stream_handle(stream: Any) -> int:
@@ -133,7 +133,9 @@ class DeviceCollection:
         }
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return (DLPACK_CUDA, self.device) if self.device >= 0 else (DLPACK_OTHER_DEVICE, 0)
+        if self.device < 0:
+            return DLPACK_OTHER_DEVICE, 0
+        return DLPACK_ROCM if open_device(self.device).is_amd else DLPACK_CUDA, self.device
 
     def __dlpack__(
         self,
@@ -151,7 +153,7 @@ class DeviceCollection:
         except Error as refusal:
             raise BufferError(str(refusal)) from refusal
         if stream != _NO_ORDERING:
-            handle = _LEGACY_DEFAULT_STREAM if stream is None else stream_handle(stream)
+            handle = _DEFAULT_STREAM if stream is None else stream_handle(stream)
             self._member.order_before(handle)
         return capsule
 

@@ -7,7 +7,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/shared_ptr.h>
 
-#include <lodge/arena/cuda.h>
+#include <lodge/arena/gpu.h>
 #include <lodge/arena/simulated.h>
 #include <lodge/collection/attributes.h>
 #include <lodge/image/header.h>
@@ -35,10 +35,16 @@ std::shared_ptr<device> open_device(int ordinal, bool is_simulated) {
     auto opened = std::make_shared<device>();
     check_blocking([&] {
         LODGE_TRY(is_simulated ? lodge_simulated_open(&opened->backend, nullptr)
-                               : lodge_cuda_open(&opened->backend, ordinal, nullptr));
+                               : lodge_gpu_open(&opened->backend, ordinal, nullptr));
         return lodge_stream_create(&opened->stream, opened->backend);
     });
     return opened;
+}
+
+bool is_amd(const device &opened) {
+    lodge_identity identity;
+    check(lodge_backend_identify(&identity, opened.backend));
+    return identity.runtime == LODGE_RUNTIME_HIP;
 }
 
 // -1 for a device whose memory no GPU library can use.
@@ -250,10 +256,11 @@ nb::object capsule_of(const member &collection, const nb::bytes &field, bool is_
 
 void bind_device(nb::module_ &module) {
     nb::class_<device>(module, "Device")
-        .def_static("cuda", [](int ordinal) { return open_device(ordinal, false); })
+        .def_static("gpu", [](int ordinal) { return open_device(ordinal, false); })
         .def_static("simulated", [] { return open_device(0, true); })
         .def("download", download_foreign)
         .def_prop_ro("ordinal", ordinal_of)
+        .def_prop_ro("is_amd", is_amd)
         .def_prop_ro(
             "stream",
             [](const device &self) { return reinterpret_cast<uintptr_t>(self.stream.handle); })
@@ -310,7 +317,7 @@ NB_MODULE(_core, module) {
     module.def("create", binding::create);
     module.def("open", binding::open_image);
     module.def("open_copy", binding::open_copy);
-    module.def("device_count", lodge_cuda_device_count);
+    module.def("device_count", lodge_gpu_device_count);
     module.attr("VERSION") = lodge_version();
     module.attr("MAX_NAME") = static_cast<int>(LODGE_MAX_NAME);
     module.attr("MAX_RANK") = static_cast<int>(LODGE_MAX_RANK);

@@ -20,7 +20,7 @@ typedef struct conversion_job {
 LODGE_BEGIN_C
 
 /* The `on_gpu` of its lodge_kernel. */
-#if LODGE_HAS_CUDA
+#ifdef LODGE_HAS_GPU
 int launch_conversion(const void *job, void *stream);
 #else
 #define launch_conversion NULL

@@ -4,7 +4,7 @@
 #include <lodge/dlpack/abi.h>
 #include <lodge/dlpack/dlpack.h>
 
-Test(dlpack_gpu, a_mirror_is_a_cuda_tensor_of_the_same_values) {
+Test(dlpack_gpu, a_mirror_is_a_gpu_tensor_of_the_same_values) {
     const lodge_stream stream = open_gpu();
     Tables_sealed tables;
     Tables_mirror mirror;
@@ -13,7 +13,10 @@ Test(dlpack_gpu, a_mirror_is_a_cuda_tensor_of_the_same_values) {
 
     DLManagedTensorVersioned *tensor;
     assert_ok(lodge_dlpack_export(&tensor, lodge_untyped(mirror.temperatures), NULL));
-    cr_assert_eq(tensor->dl_tensor.device.device_type, kDLCUDA);
+    lodge_identity identity;
+    assert_ok(lodge_backend_identify(&identity, stream.backend));
+    cr_assert_eq(tensor->dl_tensor.device.device_type,
+                 identity.runtime == LODGE_RUNTIME_HIP ? kDLROCM : kDLCUDA);
     cr_assert_eq(tensor->dl_tensor.device.device_id, 0);
     float kelvin[3];
     assert_ok(lodge_memory_download(kelvin, tensor->dl_tensor.data, sizeof kelvin, stream));

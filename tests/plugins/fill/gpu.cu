@@ -1,8 +1,10 @@
 #include "cases.h"
 #include "plugins/fill/graph.cuh"
 
+#ifndef __HIP__
 #include <cub/block/block_load.cuh>
 #include <cub/warp/warp_load.cuh>
+#endif
 
 #include <vector>
 
@@ -30,6 +32,7 @@ Test(fill_gpu, every_fill_is_captured_in_a_graph_and_replayed) {
     close_device(stream);
 }
 
+#ifndef __HIP__ // CUB is only for NVIDIA's cards
 constexpr int threads = 128, items = 5, blocks = 3, total = blocks * threads * items;
 
 // Each thread stores, side by side, what CUB's load gave it.
@@ -67,17 +70,23 @@ Test(fill_gpu, stripes_are_what_cub_loads_from_a_sequence) {
     assert_alike(32, load_with_cub<32>);
     assert_alike(threads, load_with_cub<0>);
 
-    // More items than the largest grid has threads.
+    lodge_free(&result);
+    lodge_free(&numbers);
+    close_device(stream);
+}
+#endif
+
+Test(fill_gpu, more_items_are_filled_than_the_largest_grid_has_threads) {
+    const lodge_stream stream = open_gpu();
     constexpr int many = (1 << 22) + 77;
     int last[2];
-    assert_ok(lodge_resize(result, many));
+    Integers_device_value result;
+    assert_ok(lodge_create_state(Integers, &result, stream, many));
     assert_ok(lodge_fill(result, stream, 258));
     assert_ok(
         lodge_fill_sequence(lodge_all(lodge_reference(result)).subspan(0, many - 1), stream, 0, 1));
     assert_ok(lodge_download_items(last, result, lodge_range(Integers, many - 2, 2)));
     cr_assert(last[0] == many - 2 && last[1] == 258);
-
     lodge_free(&result);
-    lodge_free(&numbers);
     close_device(stream);
 }

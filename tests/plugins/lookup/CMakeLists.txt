@@ -4,5 +4,5 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 lodge_add_test(lookup SOURCES ${sources} USES lodge::lookup lodge::image)
-lodge_add_test(lookup_gpu GPU SOURCES gpu.cu USES lodge::lookup)
+lodge_add_test(lookup_gpu GPU PORTABLE SOURCES gpu.cu USES lodge::lookup)
 target_compile_options(test_lookup PRIVATE -Wno-overlength-strings) # Criterion quotes expanded macros

@@ -124,7 +124,7 @@ def compile_c(tmp_path_factory):
 @pytest.fixture(scope="session")
 def peer(compile_c, repository):
     # The package has no use for the soa plugin's library.
-    return compile_c(HERE / "peer.c", "-DLODGE_HAS_CUDA=0", repository / "plugins/soa/src/soa.c")
+    return compile_c(HERE / "peer.c", repository / "plugins/soa/src/soa.c")
 
 
 @pytest.fixture

@@ -44,6 +44,6 @@ def test_a_header_follows_the_order_of_the_members(reopened, simulated, compile_
     for order in (members, dict(reversed(members.items()))):
         mirror = reopened(order).to_device()
         source.write_text(mirror.header("Tables") + main)
-        size, place = map(int, compile_c(source, "-DLODGE_HAS_CUDA=0")().stdout.split())
+        size, place = map(int, compile_c(source)().stdout.split())
         assert size == mirror.view.nbytes
         assert mirror.view.tobytes()[place:][:16] == mirror["b"].view.tobytes()

@@ -1,5 +1,5 @@
 lodge_add_test(stack SOURCES stack.c DEFINES LODGE_SIMULATE_DEVICE=1 USES lodge::stack lodge::soa)
-lodge_add_test(stack_gpu GPU SOURCES gpu.cu USES lodge::stack)
+lodge_add_test(stack_gpu GPU PORTABLE SOURCES gpu.cu USES lodge::stack)
 
 # A plain program, because Criterion aborts under ThreadSanitizer.
 lodge_add_program(test_stack_threads SOURCES threads.c USES lodge::stack)

@@ -184,37 +184,43 @@ static lodge_status open_user(lodge_backend **backend, gpu_device *device,
     return lodge_ok();
 }
 
-lodge_status gpu_backend_open(lodge_backend **backend, int ordinal,
-                              const lodge_cuda_options *options) {
-    *backend = NULL;
+int lodge_gpu_device_count(void) {
+    int count = 0;
+    return vendor_count_devices(&count) ? 0 : count;
+}
+
+lodge_status lodge_gpu_open(lodge_backend **device, int ordinal, const lodge_gpu_options *options) {
+    *device = NULL;
     if (options && !options->allocator.allocate != !options->allocator.release)
         return lodge_fail(LODGE_ERROR_ARGUMENT, "a %s allocator needs allocate and release",
                           vendor_name);
     LODGE_TRY(check_ordinal(ordinal));
-    gpu_device *device = malloc(sizeof *device);
-    if (!device)
+    if (options && options->mirrors == LODGE_PROTECTED_MIRRORS && !vendor.can_protect)
+        return lodge_fail(LODGE_ERROR_UNAVAILABLE, "%s cannot protect mirrors", vendor_name);
+    gpu_device *gpu = malloc(sizeof *gpu);
+    if (!gpu)
         return lodge_out_of_host_memory(vendor_name);
-    *device = (gpu_device){.context.ordinal = ordinal, .users = 1};
+    *gpu = (gpu_device){.context.ordinal = ordinal, .users = 1};
     if (options)
-        device->options = *options;
-    pthread_mutex_init(&device->lock, NULL);
-    pthread_mutex_init(&device->context.lock, NULL);
+        gpu->options = *options;
+    pthread_mutex_init(&gpu->lock, NULL);
+    pthread_mutex_init(&gpu->context.lock, NULL);
 
     lodge_backend *pinned;
-    lodge_status status = open_user(&pinned, device,
+    lodge_status status = open_user(&pinned, gpu,
                                     (lodge_backend_definition){.name = "pinned",
                                                                .operations = &pinned_operations,
                                                                .kind = LODGE_PINNED_MEMORY});
     if (status.code == LODGE_OK)
-        status = open_user(backend, device,
+        status = open_user(device, gpu,
                            (lodge_backend_definition){.name = vendor_name,
                                                       .operations = &device_operations,
                                                       .kind = LODGE_DEVICE_MEMORY,
                                                       .pinned = pinned});
     if (status.code == LODGE_OK)
-        status = lodge_backend_extend(*backend, &device_extensions);
+        status = lodge_backend_extend(*device, &device_extensions);
     lodge_backend_close(pinned);
-    close_device(device);
+    close_device(gpu);
     return status;
 }
 
@@ -224,11 +230,12 @@ int gpu_backend_ordinal(const lodge_backend *backend) {
                : -1;
 }
 
-lodge_status gpu_backend_use_pool(lodge_backend *backend) {
-    gpu_device *device = backend->definition.context;
-    if (!vendor_has_pools(device->context.ordinal))
-        return lodge_fail(LODGE_ERROR_UNAVAILABLE, "GPU %d has no memory pools",
-                          device->context.ordinal);
-    device->uses_pool = true;
+lodge_status lodge_gpu_use_pool(lodge_backend *device) {
+    const int ordinal = gpu_backend_ordinal(device);
+    if (ordinal < 0)
+        return lodge_fail(LODGE_ERROR_UNAVAILABLE, "only a GPU has memory pools");
+    if (!vendor_has_pools(ordinal))
+        return lodge_fail(LODGE_ERROR_UNAVAILABLE, "GPU %d has no memory pools", ordinal);
+    ((gpu_device *)device->definition.context)->uses_pool = true;
     return lodge_ok();
 }

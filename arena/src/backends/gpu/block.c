@@ -110,6 +110,9 @@ void gpu_block_destroy(gpu_device *device, gpu_block *block) {
     if (is_alive) {
         return_to_source(block, device);
         gpu_leave_quietly(&visit);
+    } else if (block->source == GPU_PINNED && vendor.reset_may_keep_pins) {
+        /* Otherwise the vendor would copy from these pages for whatever is mapped here next. */
+        (void)vendor_unpin(block->memory.address);
     }
     if (block->source == GPU_PINNED)
         (void)munmap(block->memory.address, block->memory.bytes);

@@ -33,13 +33,19 @@ static gpu_block *unlink_block(gpu_cache *cache, gpu_block **link) {
     return block;
 }
 
+/* Whether new work on `stream` will follow the block's last use. Where an id may be another
+ * stream's, ordering makes it so, and costs the same stream no wait. */
+static bool is_last_stream(const gpu_block *block, void *stream) {
+    uint64_t stream_id;
+    return !vendor_stream_id(&stream_id, stream) && stream_id == block->stream_id &&
+           (!vendor.reuses_stream_ids ||
+            !vendor_order_after_event(block->released->handle, stream));
+}
+
 /* Device memory needs no wait on the stream that last used it. The host writes pinned memory at
  * once, so that always does. */
 static bool is_ready(const gpu_block *block, void *stream) {
-    uint64_t stream_id;
-    return !block->released ||
-           (block->source != GPU_PINNED && !vendor_stream_id(&stream_id, stream) &&
-            stream_id == block->stream_id) ||
+    return !block->released || (block->source != GPU_PINNED && is_last_stream(block, stream)) ||
            !vendor_query_event(block->released->handle);
 }
 

@@ -4,7 +4,7 @@
 
 #include "context.h"
 
-#include <lodge/arena/cuda.h>
+#include <lodge/arena/gpu.h>
 #include <lodge/arena/memory.h>
 
 typedef struct gpu_event {
@@ -58,7 +58,7 @@ typedef struct gpu_pool {
 
 typedef struct gpu_device {
     gpu_context context;
-    lodge_cuda_options options;
+    lodge_gpu_options options;
     atomic_int users; /* the device backend and its pinned one */
     atomic_bool uses_pool, cannot_gather;
     atomic_size_t runs_patched;

@@ -9,10 +9,10 @@ static gpu_pool current_pool(gpu_device *device) {
     return pool;
 }
 
-/* A reset ends the stream, but the pool belongs to the GPU and outlives its contexts. */
+/* A reset ends the stream, but with some vendors the pool belongs to the GPU and outlives it. */
 static vendor_error prepare_pool(gpu_pool *pool, int ordinal, uint64_t epoch) {
     if (pool->epoch != epoch)
-        *pool = (gpu_pool){.handle = pool->handle, .epoch = epoch};
+        *pool = (gpu_pool){.handle = vendor.reset_ends_pools ? NULL : pool->handle, .epoch = epoch};
     const vendor_error error = pool->handle ? 0 : vendor_create_pool(&pool->handle, ordinal);
     return error || pool->stream ? error : vendor_create_stream(&pool->stream);
 }
@@ -56,6 +56,6 @@ void gpu_pool_close(gpu_device *device) {
         (void)vendor_destroy_stream(pool.stream);
         gpu_leave_quietly(&visit);
     }
-    if (pool.handle)
+    if (pool.handle && (!vendor.reset_ends_pools || pool.epoch == gpu_epoch(&device->context)))
         (void)vendor_destroy_pool(pool.handle);
 }

@@ -1,4 +1,4 @@
-/* All that the GPU backend asks of a vendor. A folder beside this file, such as cuda/, defines
+/* All that the GPU backend asks of a vendor. Each of the folders cuda/ and hip/ defines
  * these functions, each as little more than one call of that vendor's own. The policy is all up
  * here.
  *
@@ -13,8 +13,17 @@ LODGE_BEGIN_C
 /* The vendor's own error code, where 0 is success. */
 typedef int vendor_error;
 
+/* Where vendors differ in ways that the policy must know. */
+typedef struct vendor_traits {
+    bool can_protect;         /* it has `vendor_map_protected` */
+    bool reuses_stream_ids;   /* two streams may have the same `vendor_stream_id` */
+    bool reset_ends_pools;    /* and not only their memory */
+    bool reset_may_keep_pins; /* `vendor_unpin` is then called after one too, outside a visit */
+} vendor_traits;
+
 /* ---- These need no context ---- */
 
+extern const vendor_traits vendor;
 extern const char vendor_name[];
 extern const vendor_error vendor_out_of_memory;
 const char *vendor_error_text(vendor_error error);
@@ -52,7 +61,8 @@ bool vendor_can_join_capture(void *stream);
 
 vendor_error vendor_create_stream(void **stream);
 vendor_error vendor_destroy_stream(void *stream);
-/* Unlike a handle, an id is never used again, nor shared between threads. */
+/* Unlike a handle, an id is never used again, nor shared between threads, unless the
+ * vendor's traits say so. */
 vendor_error vendor_stream_id(uint64_t *id, void *stream);
 vendor_error vendor_wait_for_stream(void *stream);
 vendor_error vendor_wait_for_device(void); /* it leaves captures valid */
@@ -69,7 +79,7 @@ vendor_error vendor_order_after_event(void *event, void *stream);
 vendor_error vendor_copy(void *to, const void *from, size_t bytes, void *stream);
 vendor_error vendor_fill(void *to, unsigned char value, size_t bytes, void *stream);
 
-/* Freeing and unpinning wait for the whole device. */
+/* Freeing and unpinning may wait for the whole device. */
 vendor_error vendor_allocate(void **address, size_t bytes);
 vendor_error vendor_free(void *address);
 vendor_error vendor_pin(void *host, size_t bytes);
@@ -91,6 +101,7 @@ vendor_error vendor_allocate_from_pool(void **address, size_t bytes, void *pool,
 vendor_error vendor_free_to_pool(void *address, void *stream);
 
 vendor_error vendor_export(lodge_ticket *ticket, void *address);
+/* The size is needed only where there is a memory checker. */
 vendor_error vendor_import(lodge_memory *memory, const lodge_ticket *ticket);
 vendor_error vendor_drop_import(void *address);
 

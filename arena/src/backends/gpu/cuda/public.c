@@ -1,18 +1,14 @@
 /* The functions of cuda.h: the GPU backend under CUDA's name. */
 #include "../backend.h"
-#include "../vendor.h"
 
 #include <string.h>
 
 lodge_status lodge_cuda_open(lodge_backend **device, int ordinal,
                              const lodge_cuda_options *options) {
-    return gpu_backend_open(device, ordinal, options);
+    return lodge_gpu_open(device, ordinal, options);
 }
 
-int lodge_cuda_device_count(void) {
-    int count = 0;
-    return vendor_count_devices(&count) ? 0 : count;
-}
+int lodge_cuda_device_count(void) { return lodge_gpu_device_count(); }
 
 int lodge_cuda_ordinal(const lodge_backend *device) { return gpu_backend_ordinal(device); }
 
@@ -22,11 +18,6 @@ static lodge_status check_cuda(const lodge_backend *backend) {
     return gpu_backend_ordinal(backend) >= 0
                ? lodge_ok()
                : lodge_fail(LODGE_ERROR_ARGUMENT, "the backend is not a CUDA GPU");
-}
-
-lodge_status lodge_cuda_use_pool(lodge_backend *device) {
-    LODGE_TRY(check_cuda(device));
-    return gpu_backend_use_pool(device);
 }
 
 lodge_status lodge_cuda_wait(lodge_backend *device) {

@@ -8,6 +8,7 @@
 
 const char vendor_name[] = "CUDA";
 const vendor_error vendor_out_of_memory = CUDA_ERROR_OUT_OF_MEMORY;
+const vendor_traits vendor = {.can_protect = true};
 
 const char *vendor_error_text(vendor_error error) { return cudaGetErrorString((cudaError_t)error); }
 
