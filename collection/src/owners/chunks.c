@@ -61,7 +61,7 @@ void chunk_set_open(struct workspace *space, struct chunk *chunk) {
     release_if_unused(space, closed);
 }
 
-void chunk_leave(struct workspace *space, const lodge_member *collection) {
+static void leave_home(struct workspace *space, const lodge_member *collection) {
     struct chunk **home = &space->homes[columns_number(collection)], *chunk = *home;
     if (!chunk)
         return;
@@ -72,6 +72,13 @@ void chunk_leave(struct workspace *space, const lodge_member *collection) {
         chunk->has_holes = true;
     --chunk->resident_count;
     release_if_unused(space, chunk);
+}
+
+void workspace_clear(struct workspace *space) {
+    if (space->held_bytes)
+        FOR_EACH_COLLECTION (collection, space->store->members)
+            leave_home(space, collection);
+    chunk_set_open(space, NULL);
 }
 
 /* ---- Moving a collection ---- */
@@ -106,6 +113,6 @@ void chunks_move(struct workspace *space, lodge_member *collection, void *addres
         else
             memcpy(to, from, bytes);
     }
-    chunk_leave(space, collection);
+    leave_home(space, collection);
     *collection = moved;
 }

@@ -39,9 +39,6 @@ lodge_status chunk_remap(struct workspace *space, struct chunk *chunk, size_t by
 /* Makes `chunk`, which may be null, the one that small collections share from now on. */
 void chunk_set_open(struct workspace *space, struct chunk *chunk);
 
-/* Takes a collection out of its home, which is released if nothing else needs it. */
-void chunk_leave(struct workspace *space, const lodge_member *collection);
-
 /* Moves a collection's items to room for `capacity` at `address`, and leaves it with no home. */
 void chunks_move(struct workspace *space, lodge_member *collection, void *address, size_t capacity);
 

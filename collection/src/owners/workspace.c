@@ -27,13 +27,6 @@ void workspace_start(struct workspace *space, struct lodge_store *store, struct 
                                 .is_built_in = host_pages_suit(backend)};
 }
 
-void workspace_clear(struct workspace *space) {
-    if (space->held_bytes)
-        FOR_EACH_COLLECTION (collection, space->store->members)
-            chunk_leave(space, collection);
-    chunk_set_open(space, NULL);
-}
-
 /* Guards the end of room for `capacity` items at `address`, and lifts any older guards there. */
 static void guard_room(const struct workspace *space, const lodge_member *collection, void *address,
                        size_t capacity) {
