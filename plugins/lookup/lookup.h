@@ -1,4 +1,5 @@
-/* Look-ups that are prepared on the host and read anywhere: grids, curves and fields (tables.h),
+/** @file
+ * Look-ups that are prepared on the host and read anywhere: grids, curves and fields (tables.h),
  * distributions (draws.h) and keys (maps.h).
  *
  *     LODGE_CURVES(Curves, double);
@@ -9,9 +10,14 @@
  *     const double cross_section = lodge_curve_value(tables.curves, iron, energy);
  *
  * Each declaration gives an ordinary group, which holds any number of tables, and a `Name_id` for
- * them. A `lodge_add_` call copies its input into a host value, invalidates that group's views and
- * returns a status. If it fails, the id is null and no table is added. Reading takes a const view.
- * Nothing blocks unless it says so, and every macro evaluates each argument once. */
+ * them. The group's members are private.
+ *
+ * A call that adds a table takes that group in a host value as its `owner`. It copies its input,
+ * invalidates the group's views and returns a status. Bad contents give `LODGE_ERROR_CONTENTS`,
+ * with the table and the position. After any failure the id is null, and no table is added.
+ *
+ * Reading takes a const view and an id that is not null, on the host or in a kernel. Nothing blocks
+ * unless it says so, and every macro evaluates each argument once. */
 #ifndef LODGE_LOOKUP_LOOKUP_H
 #define LODGE_LOOKUP_LOOKUP_H
 

@@ -53,6 +53,7 @@ class Array(np.ndarray[Any, np.dtype[Any]]):
 
     @property
     def unit(self) -> str | None:
+        """The unit of the numbers, if the file gives one."""
         return self._note().unit or None
 
     @property

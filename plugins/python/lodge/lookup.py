@@ -145,11 +145,12 @@ class _Tables(Mapping[str, NDArray[Any]]):
 
 
 class Grids(_Tables):
-    """LODGE_GRIDS."""
+    """Grids to find bins in, of float64 or float32: LODGE_GRIDS in C."""
 
     _KIND = "grids"
 
     def add(self, points: ArrayLike, *, outside: str | float = "clamp") -> int:
+        """`outside` is "clamp", "extrapolate" or a number, and applies to the fraction."""
         return self._add(_row(points, "points"), _options("linear", outside, 0))
 
     def find(self, grid: ArrayLike, x: ArrayLike) -> tuple[Any, Any]:
@@ -176,7 +177,7 @@ class _Interpolated(_Tables):
 
 
 class Curves(_Interpolated):
-    """LODGE_CURVES."""
+    """Interpolated functions of one number, of float64 or float32: LODGE_CURVES in C."""
 
     _KIND = "curves"
 
@@ -188,6 +189,10 @@ class Curves(_Interpolated):
         law: str = "linear",
         outside: str | float = "clamp",
     ) -> int:
+        """`law` is "linear", "histogram", "log-x", "log-y" or "log-log".
+
+        `outside` is "clamp", "extrapolate" or a number. A last axis of `values` makes vectors.
+        """
         axis = _row(points, "points")
         array, width = _values_on([axis], values)
         return self._add(axis, array, _options(law, outside, width))
@@ -198,13 +203,14 @@ class Curves(_Interpolated):
 
 
 class Fields(_Interpolated):
-    """LODGE_FIELDS."""
+    """Interpolated functions of 2 to 4 numbers, of float64 or float32: LODGE_FIELDS in C."""
 
     _KIND = "fields"
 
     def add(
         self, axes: Sequence[ArrayLike], values: ArrayLike, *, outside: str | float = "clamp"
     ) -> int:
+        """`values` has an axis for each of `axes`, and one more for vectors."""
         points = [_row(each, f"axis {number}") for number, each in enumerate(axes)]
         array, width = _values_on(points, values)
         return self._add(points, array, _options("linear", outside, width))
@@ -215,12 +221,13 @@ class Fields(_Interpolated):
 
 
 class Choices(_Tables):
-    """LODGE_CHOICES."""
+    """Discrete distributions: LODGE_CHOICES in C."""
 
     _KIND = "choices"
     _DTYPES = ("uint32",)
 
     def add(self, weights: ArrayLike) -> int:
+        """The weights need not add up to 1, and one of 0 is never drawn."""
         return self._add(_row(weights, "weights"))
 
     def draw(self, choice: ArrayLike, random: ArrayLike) -> Any:
@@ -229,7 +236,7 @@ class Choices(_Tables):
 
 
 class Distributions(_Tables):
-    """LODGE_DISTRIBUTIONS."""
+    """Continuous distributions, of float64 or float32: LODGE_DISTRIBUTIONS in C."""
 
     _KIND = "distributions"
 
@@ -255,7 +262,7 @@ def _ids_for(count: int, ids: ArrayLike | None) -> NDArray[Any]:
 
 
 class Maps(_Tables):
-    """LODGE_MAPS."""
+    """Maps to ids from int64, uint64, int32 or uint32: LODGE_MAPS in C."""
 
     _KIND = "maps"
     _DTYPES = ("int64", "uint64", "int32", "uint32")
@@ -285,7 +292,7 @@ def _as_bytes(keys: Any) -> NDArray[np.object_]:
 
 
 class TextMaps(_Tables):
-    """LODGE_TEXT_MAPS. A `str` is stored as UTF-8."""
+    """Maps to ids from text: LODGE_TEXT_MAPS in C. A `str` is stored as UTF-8."""
 
     _KIND = "text_maps"
     _DTYPES = ("object",)
