@@ -61,7 +61,7 @@ void chunk_set_open(struct workspace *space, struct chunk *chunk) {
     release_if_unused(space, closed);
 }
 
-static void leave_home(struct workspace *space, const lodge_member *collection) {
+static inline void leave_home(struct workspace *space, const lodge_member *collection) {
     struct chunk **home = &space->homes[columns_number(collection)], *chunk = *home;
     if (!chunk)
         return;
