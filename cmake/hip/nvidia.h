@@ -18,6 +18,11 @@ cudaError_t cudaGetTextureAlignmentOffset(size_t *, const struct textureReferenc
 template <class Texel, int Dimensions, enum cudaTextureReadMode Mode> struct texture;
 #endif
 
+/* They have these two only for nvcc, and the rest not at all. */
+#ifndef __CUDACC__
+#define hipStreamIsCapturing(...) hipCUDAErrorTohipError(cudaStreamIsCapturing(__VA_ARGS__))
+#define hipStreamGetCaptureInfo(...) hipCUDAErrorTohipError(cudaStreamGetCaptureInfo(__VA_ARGS__))
+#endif
 #define hipThreadExchangeStreamCaptureMode(mode) \
     hipCUDAErrorTohipError(cudaThreadExchangeStreamCaptureMode(mode))
 #define hipMemAllocationTypePinned cudaMemAllocationTypePinned

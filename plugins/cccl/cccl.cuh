@@ -1,4 +1,6 @@
-// Lodge with Thrust and CUB. Each of the three parts can be included alone, and compiles faster so.
+/// @file
+/// Lodge with Thrust and CUB. Each of the three parts can be included alone, and compiles faster
+/// so.
 #ifndef LODGE_CCCL_CCCL_CUH
 #define LODGE_CCCL_CCCL_CUH
 

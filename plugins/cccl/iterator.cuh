@@ -1,4 +1,9 @@
-// Tells Thrust where Lodge's iterators point. CUB takes them without this.
+/// @file
+/// Tells Thrust where Lodge's iterators point. CUB takes them without this.
+///
+/// So an algorithm with no execution policy runs where the items are, and `thrust::copy` crosses
+/// between the spaces. An ldg span over the caller's own memory counts as host, as its pointer
+/// does.
 #ifndef LODGE_CCCL_ITERATOR_CUH
 #define LODGE_CCCL_ITERATOR_CUH
 
@@ -6,10 +11,9 @@
 
 #include <thrust/iterator/iterator_traits.h>
 
+/// @cond
 THRUST_NAMESPACE_BEGIN
 
-// So an algorithm with no execution policy runs where the items are, and `thrust::copy` crosses
-// between the spaces. An ldg span over the caller's own memory counts as host, as its pointer does.
 template <class Value, class Access, class Brand>
 struct iterator_system<lodge::iterator<Value, Access, Brand>> {
     using type =
@@ -17,5 +21,6 @@ struct iterator_system<lodge::iterator<Value, Access, Brand>> {
 };
 
 THRUST_NAMESPACE_END
+/// @endcond
 
 #endif

@@ -1,4 +1,5 @@
-// What transform.cuh and reduce.cuh share. Nothing here is needed to use them.
+/// @file
+/// What transform.cuh and reduce.cuh share. Nothing here is needed to use them.
 #ifndef LODGE_CCCL_LAUNCH_CUH
 #define LODGE_CCCL_LAUNCH_CUH
 

@@ -1,11 +1,12 @@
-// Reductions of device spans and views, at the speed of CUB on raw pointers.
-//
-//     double total;
-//     LODGE_TRY(lodge::cccl::reduce(&total, doses, cuda::std::plus<>{}, 0.0, stream));
-//
-// `result` is a writable device span or view of one item, and the call is only queued; or a pointer
-// to a host variable, and the call blocks. CUB's scratch memory comes from the stream's backend and
-// goes back in the stream's order, so neither call can be captured in a graph.
+/// @file
+/// Reductions of device spans and views, at the speed of CUB on raw pointers.
+///
+///     double total;
+///     LODGE_TRY(lodge::cccl::reduce(&total, doses, cuda::std::plus<>{}, 0.0, stream));
+///
+/// `result` is a writable device span or view of one item, and the call is only queued; or a
+/// pointer to a host variable, and the call blocks. CUB's scratch memory comes from the stream's
+/// backend and goes back in the stream's order, so neither call can be captured in a graph.
 #ifndef LODGE_CCCL_REDUCE_CUH
 #define LODGE_CCCL_REDUCE_CUH
 
@@ -73,8 +74,9 @@ lodge_status reduce_into(const Result &result, size_t count, lodge_stream stream
 
 } // namespace detail
 
-// Combines `initial` and every item, in no stated order. The sum is kept in the type that
-// `combine(initial, item)` gives.
+/// Combines `initial` and every item, in no stated order. The sum is kept in the type that
+/// `combine(initial, item)` gives. Fails if `result` is null or not one item, during a capture, or
+/// for lack of memory.
 template <class Result, class Input, class Combine, class Value>
 lodge_status reduce(const Result &result, const Input &input, Combine combine, Value initial,
                     lodge_stream stream) {
@@ -86,7 +88,7 @@ lodge_status reduce(const Result &result, const Input &input, Combine combine, V
     return lodge_blame("reduce", detail::reduce_into(result, items.size(), stream, algorithm));
 }
 
-// The same over `function(item)`.
+/// The same as `reduce`, over `function(item)`.
 template <class Result, class Input, class Function, class Combine, class Value>
 lodge_status transform_reduce(const Result &result, const Input &input, Function function,
                               Combine combine, Value initial, lodge_stream stream) {

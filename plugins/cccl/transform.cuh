@@ -1,6 +1,7 @@
-// Transforms of device spans and views, at the speed of CUB on raw pointers.
-//
-//     LODGE_TRY(lodge::cccl::transform(doses, energies, to_dose{}, stream));
+/// @file
+/// Transforms of device spans and views, at the speed of CUB on raw pointers.
+///
+///     LODGE_TRY(lodge::cccl::transform(doses, energies, to_dose{}, stream));
 #ifndef LODGE_CCCL_TRANSFORM_CUH
 #define LODGE_CCCL_TRANSFORM_CUH
 
@@ -80,8 +81,8 @@ lodge_status transform_spans(const Output &output, const Function &function, lod
 
 } // namespace detail
 
-// Queues `output[i] = function(input[i])`. The sizes must be equal. The output may be the input,
-// but may not overlap part of it. Does not block or allocate, and can be captured in a graph.
+/// Queues `output[i] = function(input[i])`. The sizes must be equal. The output may be the input,
+/// but may not overlap part of it. Does not block or allocate, and can be captured in a graph.
 template <class Output, class Input, class Function>
 lodge_status transform(const Output &output, const Input &input, Function function,
                        lodge_stream stream) {
@@ -89,7 +90,7 @@ lodge_status transform(const Output &output, const Input &input, Function functi
                                    detail::input_of(input));
 }
 
-// The same for `output[i] = function(left[i], right[i])`.
+/// The same for `output[i] = function(left[i], right[i])`.
 template <class Output, class Left, class Right, class Function>
 lodge_status transform(const Output &output, const Left &left, const Right &right,
                        Function function, lodge_stream stream) {

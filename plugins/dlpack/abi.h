@@ -1,4 +1,5 @@
-/* The part of the DLPack 1.0 ABI that Lodge uses, under the names that its specification gives
+/** @file
+ * The part of the DLPack 1.0 ABI that Lodge uses, under the names that its specification gives
  * (the DLPack contributors, https://dmlc.github.io/dlpack). Debian 12 packages version 0.6, which
  * has neither versioned tensors nor the read-only flag.
  *
@@ -8,6 +9,8 @@
 
 #include <stdint.h>
 
+/* The specification describes these names. */
+/** @cond */
 #define DLPACK_MAJOR_VERSION 1
 #define DLPACK_MINOR_VERSION 0
 #define DLPACK_FLAG_BITMASK_READ_ONLY 1U
@@ -65,5 +68,6 @@ typedef struct DLManagedTensorVersioned {
     uint64_t flags;
     DLTensor dl_tensor;
 } DLManagedTensorVersioned;
+/** @endcond */
 
 #endif

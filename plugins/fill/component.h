@@ -1,12 +1,14 @@
-/* The component of an element: `float` for `float`, `float2` and `float4` alike. A vector is a
+/** @file
+ * The component of an element: `float` for `float`, `float2` and `float4` alike. A vector is a
  * struct of one to four members x, y, z and w of one arithmetic type, as CUDA's are. */
 #ifndef LODGE_FILL_COMPONENT_H
 #define LODGE_FILL_COMPONENT_H
 
 #include <lodge/collection/describe.h>
 
-/* The component type of a number or vector type, and how many of them it has. */
+/** The component type of a number or vector type. */
 #define LODGE_COMPONENT(Type) __typeof__(LODGE_HOLDER_(*(Type *)0, true, *(Type *)0).x)
+/** How many components a number or vector type has. */
 #define LODGE_COMPONENT_COUNT(Type) (sizeof(Type) / sizeof(LODGE_COMPONENT(Type)))
 
 #ifdef __cplusplus

@@ -1,2 +1,3 @@
-/* Another name for soa.h, which programs may still include. */
+/** @file
+ * Another name for soa.h, which programs may still include. */
 #include "soa.h"

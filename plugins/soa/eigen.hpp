@@ -1,7 +1,8 @@
-// One item of a matrix or vector column as an Eigen matrix, on the host and in kernels. The program
-// supplies Eigen, and under nvcc the flag that Eigen needs: --expt-relaxed-constexpr.
-//
-//     lodge::eigen_map(tracks.covariance, id) = gain * lodge::eigen_load(seeds.covariance, id);
+/// @file
+/// One item of a matrix or vector column as an Eigen matrix, on the host and in kernels. The
+/// program supplies Eigen, and under nvcc the flag that Eigen needs: `--expt-relaxed-constexpr`.
+///
+///     lodge::eigen_map(tracks.covariance, id) = gain * lodge::eigen_load(seeds.covariance, id);
 #ifndef LODGE_SOA_EIGEN_HPP
 #define LODGE_SOA_EIGEN_HPP
 
@@ -12,6 +13,7 @@ extern "C++" {
 
 namespace lodge {
 
+/// The fixed-size Eigen matrix that holds one item of a column.
 template <class Column>
 using eigen_matrix =
     Eigen::Matrix<std::remove_const_t<typename Column::element_type>,
@@ -52,13 +54,16 @@ static LODGE_HOST_DEVICE inline auto load_item(const Column &matrix, size_t inde
         return detail::implementation(matrix, item.value.index);                           \
     }
 
-// eigen_map(matrix, id) is a strided Eigen::Map, writable if the view is. It borrows the item, and
-// is valid as long as the view. A const device view has none.
+/// Gives one item as a strided `Eigen::Map`, writable if the view is. It borrows the item, and is
+/// valid as long as the view. A const device view has none: use `eigen_load`.
 LODGE_EIGEN_READER_(eigen_map, map_item, LODGE_HOST, )
+/// The same in a kernel.
 LODGE_EIGEN_READER_(eigen_map, map_item, LODGE_DEVICE, LODGE_DEVICE_ONLY)
 
-// eigen_load(matrix, id) is a copy, as an eigen_matrix; a const device view is read through ldg.
+/// Gives a copy of one item, as an `eigen_matrix`. A const device view is read with read-only
+/// loads.
 LODGE_EIGEN_READER_(eigen_load, load_item, LODGE_HOST, )
+/// The same in a kernel.
 LODGE_EIGEN_READER_(eigen_load, load_item, LODGE_DEVICE, LODGE_DEVICE_ONLY)
 
 #undef LODGE_EIGEN_READER_

@@ -1,4 +1,5 @@
-/* A structure of arrays with a compile-time stride: a plain struct, which can be embedded in
+/** @file
+ * A structure of arrays with a compile-time stride: a plain struct, which can be embedded in
  * another, put in shared memory, or be the element of a collection.
  *
  *     LODGE_FIXED_SOA(TrackBlock, Tracks, TRACK_FIELDS, 32);
@@ -12,7 +13,7 @@
 #include "detail/fixed.h"
 #include "soa.h"
 
-/* Declares the struct `Name`, which holds `stride` rows of the LODGE_SOA `Soa` and is aligned to
+/** Declares the struct `Name`, which holds `stride` rows of the `LODGE_SOA` `Soa` and is aligned to
  * 128 bytes. The stride must be a power of two that makes every plane a multiple of 128 bytes. */
 #define LODGE_FIXED_SOA(Name, Soa, FIELDS, stride)                                             \
     static_assert((stride) > 0 && ((stride) & ((stride)-1)) == 0,                              \
@@ -33,12 +34,14 @@
     }                                                                                          \
     LODGE_DESCRIBE_RECORD(Name, LODGE_EACH_FIELD(FIELDS, LODGE_FIXED_PART_, Name, stride))
 
-/* Element (row, column) of item `index` of an array field. A vector has one column. */
+/** Element (row, column) of item `index` of an array field. A vector has one column. It is
+ * assignable, and not checked. */
 #define lodge_fixed_at(matrix, index, row, column) ((matrix)[column][row][index])
 
-/* Points `*view`, a view of the `Soa`, at a fixed `Name` in the view's space, so that everything in
- * soa.h works on it. The view borrows `*block`. Returns a lodge_refusal, and leaves a refused view
- * unchanged. A const device view needs global memory, under the rule of `lodge_frozen_view`. */
+/** Points `*view`, a view of the `Soa`, at a fixed `Name` in the view's space, so that everything
+ * in soa.h works on it. The view borrows `*block`. Returns a `lodge_refusal`, and leaves a refused
+ * view unchanged. A const device view needs global memory, under the rule of `lodge_frozen_view`.
+ */
 #define lodge_fixed_view(Name, view, block)                                            \
     (LODGE_REQUIRE(LODGE_SAME_TYPE((view)->family_, ((Name##_soa_ *)0)->family_) &&    \
                        !LODGE_IS_OWNER(*(view)),                                       \

@@ -1,4 +1,5 @@
-/* A record's fields as a structure of arrays, in one spelling for C, C++ and device code.
+/** @file
+ * A record's fields as a structure of arrays, in one spelling for C, C++ and device code.
  *
  *     #define TRACK_FIELDS(X) X(float, energy) X(float, covariance, [5][5])
  *     LODGE_RECORD(Track, TRACK_FIELDS);
@@ -23,13 +24,13 @@
 #include "soa.hpp"
 #endif
 
-/* Declares `Name`, with its own `Name_id` and `Name_range`, from a record and its field list.
- * `Name_row` is the record. */
+/** Declares `Name`, with its own `Name_id` and `Name_range`, from a record and its field list.
+ * `Name_row` is the record, and `Name_field` is the column of each field. */
 #define LODGE_SOA(Name, Record, FIELDS) \
     LODGE_KEY(Name);                    \
     LODGE_KEYED_SOA(Name, Record, FIELDS, Name)
 
-/* The same, indexed by `Key_id`. */
+/** The same as `LODGE_SOA`, indexed by an existing `Key_id`. */
 #define LODGE_KEYED_SOA(Name, Record, FIELDS, Key)                    \
     LODGE_EACH_FIELD(FIELDS, LODGE_SOA_CHECK_, Record)                \
     LODGE_DECLARE_COLUMNS(Name, Key, FIELDS, ::lodge::matrix_column); \
@@ -39,7 +40,7 @@
 
 /* ---- Matrix and vector columns, of a view or a host owner ---- */
 
-/* Element (row, column) of every item, as an ordinary view: a `Name_field_plane_host_reference`,
+/** Element (row, column) of every item, as an ordinary view: a `Name_field_plane_host_reference`,
  * say. It is valid as long as a view of `matrix` is. A vector has one column. */
 #ifdef __cplusplus
 #define lodge_matrix_plane(matrix, row, column) ((matrix).plane(row, column))
@@ -52,12 +53,12 @@
                                       LODGE_MATRIX_ELEMENT_(matrix, row, column), LODGE_HERE)}})
 #endif
 
-/* The values from one plane to the next, for code that indexes `lodge_data(matrix)` itself. */
+/** The values from one plane to the next, for code that indexes `lodge_data(matrix)` itself. */
 #define lodge_matrix_stride(matrix)       \
     ((void)LODGE_MATRIX_COLUMNS_(matrix), \
      lodge_soa_stride_((matrix).extent_, LODGE_IS_OWNER(matrix)))
 
-/* One element of one item; assignable if the view is writable. */
+/** One element of one item; assignable if the view is writable. */
 #ifdef __cplusplus
 #define lodge_matrix_at(matrix, id, row, column) \
     (LODGE_REQUIRE_ID(*(matrix).plane_, id), (matrix)(id, row, column))
@@ -68,12 +69,13 @@
            (matrix).extent_, LODGE_IS_OWNER(matrix), lodge_untyped_id(id),     \
            LODGE_MATRIX_ELEMENT_(matrix, row, column), LODGE_HERE)))
 #endif
+/** The same as `lodge_matrix_at`, for a field with one dimension. */
 #define lodge_vector_at(vector, id, row) \
     lodge_matrix_at(                     \
         vector, id, row,                 \
         (LODGE_REQUIRE(LODGE_MATRIX_COLUMNS_(vector) == 1, "this is not a vector"), 0U))
 
-/* `lodge_edit` for one plane of a sealed matrix column: sets `*span`, a
+/** `lodge_edit` for one plane of a sealed matrix column: sets `*span`, a
  * `Name_field_plane_host_span`, and returns a status. It blocks as `lodge_edit` does. */
 #define lodge_matrix_edit(span, matrix, range, row, column)                                      \
     LODGE_GIVES_STATUS(                                                                          \
@@ -87,18 +89,18 @@
 
 /* ---- Whole rows, of a view or a host owner ---- */
 
-/* Gives a copy of one row, as the record. */
+/** Gives a copy of one row, as the record. A const device view is read with read-only loads. */
 #define lodge_soa_get(Name, soa, id)                      \
     (LODGE_SOA_IS_(Name, soa), LODGE_REQUIRE_ID(soa, id), \
      LODGE_SOA_GET_(Name, soa, lodge_untyped_id(id)))
 
-/* Stores a record in one row. */
+/** Stores a record in one row of a writable view or a host value. */
 #define lodge_soa_set(Name, soa, id, ...)                                         \
     (LODGE_SOA_IS_(Name, soa), LODGE_REQUIRE_ID(soa, id), LODGE_SOA_WRITES_(soa), \
      (void)sizeof(((char (*)(Name##_row))0)(__VA_ARGS__)),                        \
      LODGE_SOA_SET_(Name, soa, lodge_untyped_id(id), __VA_ARGS__))
 
-/* Adds a record to a host value, and gives its id. It invalidates and fails as `lodge_push` does.
+/** Adds a record to a host value, and gives its id. It invalidates and fails as `lodge_push` does.
  */
 #define lodge_soa_push(Name, soa, ...)                                                    \
     __extension__({                                                                       \
@@ -114,13 +116,14 @@
 
 /* ---- Converting between layouts ---- */
 
-/* Copy between a range of `soa` and `records`, a collection, view or span of as many records, and
- * return a status. Both lie in one space, which is the stream's: for the host,
+/** Copies `records`, a collection, view or span, into a range of as many rows of `soa`, and returns
+ * a status. Both lie in one space, which is the stream's: for the host,
  * `lodge_default_stream(lodge_host_backend())`. On a device the copy is only queued, and can be
  * captured in a graph. A record's padding is left as it was. */
 #define lodge_soa_from_records(Name, soa, range, records, stream) \
     LODGE_GIVES_STATUS(LODGE_SOA_WRITES_(soa),                    \
                        LODGE_SOA_CONVERT_(Name, soa, range, records, false, stream))
+/** The reverse of `lodge_soa_from_records`, under the same rules. */
 #define lodge_soa_to_records(Name, records, soa, range, stream) \
     LODGE_GIVES_STATUS(LODGE_SOA_WRITES_(records),              \
                        LODGE_SOA_CONVERT_(Name, soa, range, records, true, stream))

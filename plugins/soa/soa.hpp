@@ -1,4 +1,5 @@
-// Matrix columns and whole rows in C++, read through the same policies as any collection.
+/// @file
+/// Matrix columns and whole rows in C++, read through the same policies as any collection.
 #ifndef LODGE_SOA_SOA_HPP
 #define LODGE_SOA_SOA_HPP
 
@@ -24,18 +25,25 @@ template <> struct matrix_storage<false> {
 };
 } // namespace detail
 
-// A matrix or vector field of a structure of arrays. A view borrows its items, and an owner its
-// member, as a collection does.
+/// A matrix or vector field of a structure of arrays. A view borrows its items, and an owner its
+/// member, as a collection does.
 template <class Family, unsigned Tags>
 struct matrix_column : detail::matrix_storage<detail::tags_own<Tags>> {
+    /// The view that one plane is.
     using plane_type =
         collection<std::remove_pointer_t<decltype(Family::plane)>, detail::view_tags<Tags>>;
+    /// The type that indexes it.
     using id = typename plane_type::id;
+    /// How its values are read.
     using access = typename plane_type::access;
+    /// One value of an item, const if it cannot be written.
     using element_type = typename plane_type::element_type;
+    /// What reading gives: a reference, or a copy from a const device view.
     using reference = typename plane_type::reference;
 
+    /// The rows of each item.
     static constexpr size_t rows = sizeof *Family::shape / sizeof **Family::shape;
+    /// The columns of each item: 1 for a vector.
     static constexpr size_t columns = sizeof **Family::shape;
 
     // Never defined: the macros that C shares read types from them.
@@ -46,12 +54,14 @@ struct matrix_column : detail::matrix_storage<detail::tags_own<Tags>> {
     static matrix_column<Family, detail::tags_space<Tags> | LODGE_CONST_REFERENCE> *view_;
     static matrix_column<Family, detail::tags_space<Tags> | LODGE_REFERENCE> *reference_;
 
+    /// The number of items.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE size_t size() const { return this->extent_->size; }
+    /// The values from one plane to the next.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE size_t stride() const {
         return lodge_soa_stride_(this->extent_, detail::tags_own<Tags>);
     }
 
-    // Element (row, column) of every item.
+    /// Element (row, column) of every item, as a view that is valid as long as one of this column.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE plane_type plane(size_t row, size_t column,
                                                            lodge_site caller = LODGE_CALLER) const {
         static_assert(!detail::tags_own<Tags> || (Tags & LODGE_HOST),
@@ -60,6 +70,7 @@ struct matrix_column : detail::matrix_storage<detail::tags_own<Tags>> {
                                   {row, column, rows, columns, sizeof(element_type)}, caller)}};
     }
 
+    /// One element of one item; assignable if the view is writable.
     LODGE_READER(reference operator()(located<id, reader_site<access>> item, size_t row,
                                       size_t column = 0),
                  return plane(row, column, item.site)[item];)

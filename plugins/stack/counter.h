@@ -1,2 +1,3 @@
-/* Another name for stack.h, which programs may still include. */
+/** @file
+ * Another name for stack.h, which programs may still include. */
 #include "stack.h"

@@ -19,6 +19,8 @@ CORE_MAY_INCLUDE = {"arena": set(), "ldg": set(), "collection": {"arena", "ldg"}
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])(.*?)[>"]', re.MULTILINE)
 CUDA_CALL = re.compile(r"\b(?:cuda|cu)[A-Z]\w*(?=\s*\()|<<<")
 CUDA_BACKEND = ROOT / "arena/src/backends/gpu/cuda"
+HIP_CALL = re.compile(r"\bhip[A-Z]\w*(?=\s*\()")
+HIP_BACKEND = ROOT / "arena/src/backends/gpu/hip"
 PUBLIC = public_headers()
 ASKS_THE_COMPILER = re.compile(
     r"\b(?:__(?:CUDA|NVCC|HIP|AMDGCN|GNUC|NVCOMPILER|INTEL)\w*|__clang__|_MSC_VER|warpSize)\b"
@@ -90,6 +92,11 @@ class Layers(unittest.TestCase):
         callers = [source for source in sources if cuda_calls_in(source)]
         self.assertTrue(callers)
         self.assertEqual([str(path) for path in callers if path.parent != CUDA_BACKEND], [])
+
+    def test_only_the_hip_backend_calls_hip(self):
+        sources = [source for folder in FOLDERS.values() for source in sources_in(folder)]
+        callers = {source.parent for source in sources if HIP_CALL.search(code_in(source))}
+        self.assertEqual(callers, {HIP_BACKEND})
 
     def test_one_header_asks_which_compiler_this_is(self):
         headers = [header for folder in FOLDERS.values() for header in headers_in(folder)]
