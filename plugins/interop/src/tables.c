@@ -1,7 +1,7 @@
 /* Opening, mirroring and freeing. */
 #include "tables.h"
 
-#include <lodge/arena/cuda.h>
+#include <lodge/arena/gpu.h>
 #include <lodge/image/image.h>
 
 #include <stdlib.h>
@@ -25,7 +25,7 @@ lodge_status lodge_interop_open(lodge_interop_tables **tables, const char *file)
 }
 
 static lodge_status upload(lodge_interop_tables *mirror, lodge_member *sealed, int ordinal) {
-    LODGE_TRY(lodge_cuda_open(&mirror->gpu, ordinal, NULL));
+    LODGE_TRY(lodge_gpu_open(&mirror->gpu, ordinal, NULL));
     LODGE_TRY(lodge_stream_create(&mirror->stream, mirror->gpu));
     return lodge_store_upload(&mirror->root, sealed, mirror->stream, true);
 }

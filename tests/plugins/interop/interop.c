@@ -144,8 +144,7 @@ Test(interop, finds_a_lone_collection_by_the_empty_path) {
 
 /* The dynamic linker prefers this to the library's own, so that GPU 0 is a simulated device. */
 static lodge_backend *opened_device;
-lodge_status lodge_cuda_open(lodge_backend **device, int ordinal,
-                             const lodge_cuda_options *options) {
+lodge_status lodge_gpu_open(lodge_backend **device, int ordinal, const lodge_gpu_options *options) {
     (void)options;
     if (ordinal != 0)
         return lodge_fail(LODGE_ERROR_UNAVAILABLE, "no such GPU");
