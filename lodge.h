@@ -7,6 +7,8 @@
 #ifndef LODGE_LODGE_H
 #define LODGE_LODGE_H
 
+#include <lodge/ldg/platform.h> /* first, for NVRTC */
+
 #include <lodge/arena/arena.h>
 #include <lodge/arena/cuda.h>
 #include <lodge/arena/device.h>

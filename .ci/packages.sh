@@ -19,11 +19,13 @@ is_present() {
     case $1 in
     build-essential) has_header stdio.h && has_command "${CXX:-c++}" ;;
     ninja-build) has_command ninja ;;
+    libamdhip64-dev) has_header hip/hip_runtime.h ;;
     libcriterion-dev) has_header criterion/criterion.h ;;
     libeigen3-dev) has_header eigen3/Eigen/Core ;;
     libjemalloc-dev) has_header jemalloc/jemalloc.h ;;
     libxxhash-dev) has_header xxhash.h ;;
     libopenmpi-dev) echo '#include <mpi.h>' | mpicc -E -xc /dev/stdin ;;
+    gcc-*-offload-nvptx) test -x "$(gcc -print-prog-name=accel/nvptx-none/mkoffload)" ;;
     iproute2) PATH=$PATH:/usr/sbin:/sbin has_command ip ;;
     openmpi-bin) has_command mpiexec ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.asan*" ;;

@@ -11,16 +11,22 @@
 #ifndef LODGE_ARENA_STATUS_H
 #define LODGE_ARENA_STATUS_H
 
+#ifndef LODGE_UNDER_NVRTC_ /* it has none of these, so ldg/platform.h comes first and stands in */
 #include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#endif
 
 /** @name Low level
  * @{ */
 
+#ifndef LODGE_UNDER_NVRTC_
 /** Marks a function that a library exports. A plugin's library uses it too. */
 #define LODGE_API __attribute__((__visibility__("default")))
+#else
+#define LODGE_API
+#endif
 #ifdef __cplusplus
 /** Opens an `extern "C"` block in C++, and is nothing in C. */
 #define LODGE_BEGIN_C extern "C" {
@@ -162,11 +168,13 @@ static inline lodge_status lodge_same_status_(lodge_status status) { return stat
 #else
 #define LODGE_MODE_SYMBOL_ lodge_library_built_without_LODGE_CHECKED_
 #endif
+#ifndef LODGE_UNDER_NVRTC_
 LODGE_API extern const char LODGE_MODE_SYMBOL_;
 /* A constructor is the one reference that --gc-sections keeps, whatever the compiler. */
 __attribute__((__constructor__)) static void lodge_mode_check_(void) {
     __asm__ volatile("" : : "r"(&LODGE_MODE_SYMBOL_));
 }
+#endif
 
 LODGE_END_C
 

@@ -8,6 +8,7 @@ option(LODGE_WARNINGS_AS_ERRORS "Fail on a warning in Lodge's own code" OFF)
 set(LODGE_CUDA AUTO CACHE STRING "Use the CUDA Toolkit: AUTO, ON or OFF")
 set(LODGE_HIP AUTO CACHE STRING "Use HIP in place of CUDA: AUTO, ON or OFF")
 set(LODGE_JEMALLOC AUTO CACHE STRING "Use jemalloc for host memory: AUTO, ON or OFF")
+set(LODGE_OPENMP_FLAGS "" CACHE STRING "With these offload flags, build the OpenMP test and example")
 set(LODGE_SANITIZE "" CACHE STRING "Sanitizers for Lodge's own code, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -211,7 +211,7 @@ template <class Item> struct range {
 
 } // namespace lodge
 
-#if __cplusplus >= 202002L
+#if LODGE_HAS_RANGES_
 template <class Item>
 inline constexpr bool std::ranges::enable_borrowed_range<lodge::range<Item>> = true;
 #endif

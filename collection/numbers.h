@@ -6,8 +6,6 @@
 
 #include <lodge/ldg/compiler.h>
 
-#include <string.h>
-
 /** An IEEE float of 16 bits, like `__half` and `_Float16`. */
 typedef struct lodge_float16 {
     uint16_t bits; /**< A sign, 5 bits of exponent and 10 of fraction. */

@@ -5,6 +5,8 @@
 #ifndef LODGE_COLLECTION_SCHEMA_H
 #define LODGE_COLLECTION_SCHEMA_H
 
+#include <lodge/ldg/platform.h> /* first, for NVRTC */
+
 #include <lodge/arena/arena.h>
 
 LODGE_BEGIN_C

@@ -249,7 +249,7 @@ LODGE_API lodge_status lodge_extent_adopt_(lodge_extent *view, const void *items
  * value that has been sealed since, because its items could be written through that. */
 LODGE_INLINE_ const lodge_extent *lodge_extent_if_current_(const lodge_extent *extent, size_t tags,
                                                            lodge_site site) {
-#if LODGE_CHECKED && !LODGE_GPU_PASS
+#if LODGE_CHECKED && !LODGE_GPU_PASS && !LODGE_OPENMP_TARGET
     if (tags == (LODGE_HOST | LODGE_VALUE))
         lodge_member_require_((const lodge_member *)extent, LODGE_HOST | LODGE_VALUE,
                               "use an old copy of its value", site);

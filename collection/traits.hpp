@@ -9,7 +9,9 @@
 extern "C++" {
 #include <lodge/ldg/span.hpp>
 
+#ifndef LODGE_UNDER_NVRTC_
 #include <array>
+#endif
 
 namespace lodge {
 

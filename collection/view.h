@@ -63,7 +63,7 @@
                 (__typeof__((collection).family_->id.index))lodge_size(collection))
 
 /** Gives the view behind a handle from `lodge_handle`, in device code. */
-#define lodge_through(handle) lodge_get(handle)
+#define lodge_through(handle) LODGE_IN_PLACE_(handle)
 
 #ifdef __cplusplus
 
@@ -88,12 +88,14 @@
 /** Gives the span of every item, from a view or from a collection of a host owner. */
 #define lodge_all(view) ((view).all())
 #else /* the same for C */
-#define lodge_at(view, key)                                                    \
-    LODGE_READ_(view, (LODGE_TAKES_ID_(view, key), LODGE_HAS_ITEMS_(view),     \
-                       lodge_extent_item_(LODGE_EXTENT_OF_(view), (key).index, \
-                                          LODGE_ITEM_SIZE_(view), LODGE_HERE)))
-#define lodge_at_member(view, key, member) (lodge_at(view, key).member)
-#define lodge_pointer_to(view, key) ((const __typeof__(*(view).item_) *)&lodge_at(view, key))
+#define LODGE_ADDRESS_AT_(view, key)                     \
+    (LODGE_TAKES_ID_(view, key), LODGE_HAS_ITEMS_(view), \
+     lodge_extent_item_(LODGE_EXTENT_OF_(view), (key).index, LODGE_ITEM_SIZE_(view), LODGE_HERE))
+#define lodge_at(view, key) LODGE_READ_(view, LODGE_ADDRESS_AT_(view, key))
+#define lodge_at_member(view, key, member) \
+    (LODGE_POINTER_IN_(view, LODGE_ADDRESS_AT_(view, key))->member)
+#define lodge_pointer_to(view, key) \
+    ((const __typeof__(*(view).item_) *)LODGE_POINTER_IN_(view, LODGE_ADDRESS_AT_(view, key)))
 #define lodge_slice(view, items)                                                                 \
     (LODGE_TAKES_RANGE_(view, items),                                                            \
      LODGE_SPAN_FROM_(view, lodge_extent_slice_(LODGE_EXTENT_OF_(view), LODGE_BOUNDS_OF_(items), \

@@ -173,7 +173,7 @@ using retagged =
 
 } // namespace lodge
 
-#if __cplusplus >= 202002L
+#if LODGE_HAS_RANGES_
 template <class Family, unsigned Tags>
 inline constexpr bool std::ranges::enable_borrowed_range<lodge::collection<Family, Tags>> = true;
 template <class Family, unsigned Tags>

@@ -19,13 +19,19 @@
 /* LODGE_NATIVE begins a function that is written once: device code under nvcc, host code
  * elsewhere. The `_native_` types of a collection or group follow the same rule.
  * LODGE_NATIVE_MEMBER does the same for a member function. */
-#if LODGE_GPU_COMPILER
+#if LODGE_GPU_COMPILER || LODGE_OPENMP_TARGET
 #define LODGE_NATIVE_IS_DEVICE 1
 #else
 #define LODGE_NATIVE_IS_DEVICE LODGE_SIMULATE_DEVICE
 #endif
 #define LODGE_NATIVE_MEMBER LODGE_DEVICE_ONLY
 #define LODGE_NATIVE static inline LODGE_DEVICE_ONLY LODGE_MAYBE_UNUSED_
+
+#if defined(__cplusplus) && __cplusplus >= 202002L && !defined(LODGE_UNDER_NVRTC_)
+#define LODGE_HAS_RANGES_ 1
+#else
+#define LODGE_HAS_RANGES_ 0
+#endif
 
 #define LODGE_JOIN_(left, right) LODGE_JOIN_NOW_(left, right)
 #define LODGE_JOIN_NOW_(left, right) left##right
@@ -46,7 +52,10 @@ enum {
 /* A static assertion that is an expression. nvcc crashes on one whose condition holds another, once
  * they are inside `__typeof__`, unless the condition is named. The number keeps the inner name from
  * shadowing the outer. */
-#if LODGE_GPU_COMPILER
+#ifdef LODGE_UNDER_NVRTC_
+#define LODGE_REQUIRE_(condition, message) \
+    ((void)sizeof(::lodge::detail::requirement<!!(condition)>))
+#elif LODGE_GPU_COMPILER
 #define LODGE_REQUIRE_(condition, message) \
     LODGE_REQUIRE_AS_(LODGE_JOIN_(LODGE_PRIVATE_HOLDS_, __COUNTER__), condition, message)
 #define LODGE_REQUIRE_AS_(name, condition, message) \
@@ -58,6 +67,15 @@ enum {
 #define LODGE_REQUIRE_(condition, message) __extension__({ static_assert(condition, message); })
 #endif
 
+/* Statements as an expression, whose value follows LODGE_GIVE_ in the last. */
+#ifdef LODGE_UNDER_NVRTC_
+#define LODGE_BLOCK_(...) [&] { __VA_ARGS__ }()
+#define LODGE_GIVE_ return
+#else
+#define LODGE_BLOCK_(...) __extension__({__VA_ARGS__})
+#define LODGE_GIVE_
+#endif
+
 /* LODGE_SAME_TYPE_   whether two expressions have one type, qualifiers aside
  * LODGE_LET_         declares a local copy, without spelling the value twice
  * LODGE_MAKE_        a `Type` from its members
@@ -65,7 +83,9 @@ enum {
  * LODGE_RESULT_      a `Type` filled by `function(&result, ...)`, which returns that address */
 #ifdef __cplusplus
 extern "C++" {
+#ifndef LODGE_UNDER_NVRTC_
 #include <type_traits>
+#endif
 
 // A type reaches these as a null pointer, because one that is spelled with a statement expression
 // may not be a template argument.

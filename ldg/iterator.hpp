@@ -5,7 +5,9 @@
 extern "C++" {
 #include "load.hpp"
 
+#ifndef LODGE_UNDER_NVRTC_
 #include <iterator>
+#endif
 
 // The algorithms of cuda::std are constexpr, and nvcc lets those call no __device__ function. So an
 // iterator's readers are compiled for both spaces, and a read in the wrong one is refused later:
@@ -23,7 +25,7 @@ template <class Element, class Access, class Brand = void> struct iterator {
     using reference = typename Access::template reference<Element>;
     using pointer = std::conditional_t<std::is_reference_v<reference>, Element *, void>;
     using iterator_category = std::random_access_iterator_tag;
-#if __cplusplus >= 202002L
+#if LODGE_HAS_RANGES_
     // Only an iterator that hands out host addresses claims to be contiguous, so that device memory
     // cannot become a std::span, or reach a memmove.
     using iterator_concept =

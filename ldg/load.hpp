@@ -81,6 +81,10 @@ static LODGE_HOST_DEVICE inline Element load_words(const Element *address) {
         LODGE_COPY_BYTES_(static_cast<void *>(&result.value), words, sizeof(Element));
         return result.value;
     }
+#elif LODGE_OPENMP_TARGET
+    uninitialized<Element> result;
+    lodge_load_words_(&result.value, address, sizeof(Element), Width);
+    return result.value;
 #else
     return *address;
 #endif

@@ -7,6 +7,14 @@
 #ifndef LODGE_LDG_PLATFORM_H
 #define LODGE_LDG_PLATFORM_H
 
+/* Under NVRTC, every header of Lodge's leaves out the standard ones that it would include. */
+#ifdef __CUDACC_RTC__
+#define LODGE_UNDER_NVRTC_
+#include "detail/nvrtc.hpp"
+#else
+#ifndef __GNUC__
+#error "Lodge needs GCC or Clang, for __typeof__ and statement expressions"
+#endif
 #include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,9 +22,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifndef __GNUC__
-#error "Lodge needs GCC or Clang, for __typeof__ and statement expressions"
 #endif
 
 /* HIP for NVIDIA's cards is compiled as CUDA, so only HIP for AMD's is a case of its own. */
@@ -42,7 +47,7 @@ extern "C++" {
 #define LODGE_DEVICE_ONLY
 #endif
 
-#if defined(__CUDA_ARCH__) || (LODGE_FOR_AMD_ && defined(__HIP_DEVICE_COMPILE__))
+#if LODGE_GPU_COMPILER && (defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__))
 #define LODGE_GPU_PASS 1
 #define LODGE_UNROLL _Pragma("unroll")
 #else
@@ -80,9 +85,16 @@ extern "C++" {
 #define LODGE_MAY_CALL_HOST_
 #endif
 
-/* `offsetof` for a member such as `low[axis]`. g++ takes only constant indexes there, so it gets an
- * address that is made up, and never read. */
-#if LODGE_GPU_PASS || defined(__clang__)
+/* Marks a deduction guide. Clang needed it to serve kernels, and from version 22 objects to it. */
+#if defined(__clang__) && __clang_major__ >= 22
+#define LODGE_GUIDE_
+#else
+#define LODGE_GUIDE_ LODGE_HOST_DEVICE
+#endif
+
+/* `offsetof` for a member such as `low[axis]`. g++ and NVRTC take only constant indexes there, so
+ * they get an address that is made up, and never read. */
+#if (LODGE_GPU_PASS && !defined(LODGE_UNDER_NVRTC_)) || defined(__clang__)
 #define LODGE_OFFSET_OF_(Item, member) __builtin_offsetof(Item, member)
 #else
 #define LODGE_OFFSET_OF_(Item, member) ((size_t) & ((Item *)4096)->member - 4096)
@@ -118,6 +130,25 @@ extern "C++" {
 #define LODGE_LDG_IS_A_HINT_ 0
 #endif
 
+#ifndef LODGE_OPENMP_TARGET
+/** Define this as 1 for a source file whose OpenMP target regions read device views. `LODGE_NATIVE`
+ * and the `_native_` types are then the device's. The compiler cannot tell such a region from the
+ * rest of the file, so it does not refuse a read from the wrong side there. */
+#define LODGE_OPENMP_TARGET 0
+#endif
+#if LODGE_OPENMP_TARGET && (!defined(_OPENMP) || LODGE_GPU_COMPILER)
+#error "LODGE_OPENMP_TARGET is for C or C++ that is compiled with -fopenmp"
+#endif
+
+/* GCC's optimiser turns this into a constant once it knows which processor it is compiling for,
+ * and so keeps PTX from the host's assembler. 5 is OpenACC's `acc_device_nvidia`. */
+#if defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__NVCOMPILER)
+#define LODGE_CAN_ASK_PROCESSOR_ 1
+#define LODGE_RUNS_ON_NVIDIA_ __builtin_acc_on_device(5)
+#else
+#define LODGE_CAN_ASK_PROCESSOR_ 0
+#endif
+
 /* Each of these defines the same few things for the processor that code is being made for:
  *
  *     LODGE_STOP_AT_(file, line, format, ...)   prints a line, and stops the program or the kernel
@@ -126,7 +157,9 @@ extern "C++" {
  *     LODGE_FETCH_ADD_(counter, amount)         that of `lodge_atomic_add`
  *     LODGE_WARP_FETCH_ADD_(counter, amount)    that of `lodge_atomic_add_by_warp`
  *     LODGE_LOAD_READ_ONLY_(address)            one word through the read-only path */
-#if !LODGE_GPU_PASS
+#if LODGE_OPENMP_TARGET
+#include "detail/openmp.h"
+#elif !LODGE_GPU_PASS
 #include "detail/host.h"
 #elif LODGE_FOR_AMD_
 #include "detail/amd.hpp"

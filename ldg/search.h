@@ -26,14 +26,11 @@
  * span in 64 bits only until 32 will do, which on a GPU halves the instructions of a step. The
  * comma makes a bit-field an ordinary value. */
 #define LODGE_BOUND_(span, value, lies_before)                                                     \
-    __extension__({                                                                                \
-        LODGE_LET_ lodge_wanted_ = ((void)0, (value));                                             \
-        LODGE_LET_ lodge_sorted_ = (span);                                                         \
-        size_t lodge_start_ = 0;                                                                   \
-        LODGE_BISECT_(size_t, lodge_size(lodge_sorted_), INT32_MAX, lies_before, lodge_wide_)      \
-        LODGE_BISECT_(uint32_t, lodge_wide_high_ - lodge_wide_low_, 0, lies_before, lodge_narrow_) \
-        lodge_start_;                                                                              \
-    })
+    LODGE_BLOCK_(LODGE_LET_ lodge_wanted_ = ((void)0, (value)); LODGE_LET_ lodge_sorted_ = (span); \
+                 size_t lodge_start_ = 0; LODGE_BISECT_(size_t, lodge_size(lodge_sorted_),         \
+                                                        INT32_MAX, lies_before, lodge_wide_)       \
+                     LODGE_BISECT_(uint32_t, lodge_wide_high_ - lodge_wide_low_, 0, lies_before,   \
+                                   lodge_narrow_) LODGE_GIVE_ lodge_start_;)
 #define LODGE_BISECT_(Index, count, count_left, lies_before, prefix)    \
     Index prefix##low_ = 0, prefix##high_ = (Index)(count);             \
     while (prefix##high_ - prefix##low_ > (count_left)) {               \

@@ -83,6 +83,7 @@
 #define lodge_begin(span) ((span).begin())
 #define lodge_end(span) ((span).end())
 #define lodge_get(iterator) (*(iterator))
+#define LODGE_IN_PLACE_(iterator) (*(iterator))
 #define lodge_advance(iterator, offset) ((iterator) + (offset))
 
 #else
@@ -116,20 +117,41 @@
         };                                             \
     }
 
-#define LODGE_READABLE_(object)                                                \
-    LODGE_REQUIRE_(LODGE_SIMULATE_DEVICE || lodge_has_tag(object, LODGE_HOST), \
+#define LODGE_READABLE_(object)                                                 \
+    LODGE_REQUIRE_(LODGE_NATIVE_IS_DEVICE || lodge_has_tag(object, LODGE_HOST), \
                    "device memory cannot be read in host code")
-#define LODGE_READ_(span, address) (*(LODGE_READABLE_(span), (__typeof__((span).item_))(address)))
+#define LODGE_POINTER_IN_(span, address) \
+    (LODGE_READABLE_(span), (__typeof__((span).item_))(address))
+#define LODGE_READ_(span, address) LODGE_LOAD_(span, (span).item_, LODGE_POINTER_IN_(span, address))
+
+/* The item at `pointer`, as `object` reads it. `typed` has the pointer's type, and is shorter. In a
+ * target region a read-only load gives a copy, which a comma keeps from being an lvalue. */
+#if LODGE_OPENMP_TARGET
+#define LODGE_LOAD_(object, typed, pointer)                                                  \
+    __builtin_choose_expr(                                                                   \
+        lodge_has_tag(object, LODGE_DEVICE) && lodge_has_tag(object, LODGE_CONST_REFERENCE), \
+        LODGE_LOAD_COPY_(__typeof__((void)0, *(typed)), pointer, sizeof *(typed)), *(pointer))
+#define LODGE_LOAD_COPY_(Item, pointer, alignment) \
+    ((void)0,                                      \
+     *(Item *)lodge_load_words_(&(Item){0}, pointer, sizeof(Item), LODGE_LOAD_WIDTH(alignment)))
+#define LODGE_LOAD_ALONE_(pointer) \
+    LODGE_LOAD_COPY_(__typeof__((void)0, *(pointer)), pointer, __alignof__(*(pointer)))
+#else
+#define LODGE_LOAD_(object, typed, pointer) (*(pointer))
+#define LODGE_LOAD_ALONE_(pointer) *(pointer)
+#endif
 #define LODGE_ITERATOR_OF_(span) __typeof__(*(span).iterator_)
 
 #define lodge_ldg(pointer)                                                                       \
     (LODGE_REQUIRE_(LODGE_IS_CONST_(*(pointer)), "an ldg load needs a pointer to const"),        \
      LODGE_REQUIRE_(LODGE_IS_ELEMENT(__typeof__(*(pointer))), "this type " LODGE_ELEMENT_RULE_), \
-     *(pointer))
+     LODGE_LOAD_ALONE_(pointer))
 #define lodge_data(span) ((__typeof__((span).item_))(span).extent_->data)
-#define lodge_nth(span, index) \
-    LODGE_READ_(span, lodge_extent_item_((span).extent_, index, LODGE_ITEM_SIZE_(span), LODGE_HERE))
-#define lodge_nth_member(span, index, member) (lodge_nth(span, index).member)
+#define LODGE_NTH_ADDRESS_(span, index) \
+    lodge_extent_item_((span).extent_, index, LODGE_ITEM_SIZE_(span), LODGE_HERE)
+#define lodge_nth(span, index) LODGE_READ_(span, LODGE_NTH_ADDRESS_(span, index))
+#define lodge_nth_member(span, index, member) \
+    (LODGE_POINTER_IN_(span, LODGE_NTH_ADDRESS_(span, index))->member)
 #define lodge_front(span) lodge_nth(span, 0)
 #define lodge_back(span) \
     LODGE_READ_(span, lodge_extent_last_((span).extent_, LODGE_ITEM_SIZE_(span), LODGE_HERE))
@@ -142,7 +164,9 @@
 #define lodge_end(span)                     \
     ((LODGE_ITERATOR_OF_(span)){.address_ = \
                                     lodge_extent_end_((span).extent_, LODGE_ITEM_SIZE_(span))})
-#define lodge_get(iterator) (*(LODGE_READABLE_(iterator), (iterator).address_))
+#define lodge_get(iterator) LODGE_LOAD_(iterator, (iterator).address_, LODGE_POINTER_OF_(iterator))
+#define LODGE_IN_PLACE_(iterator) (*LODGE_POINTER_OF_(iterator))
+#define LODGE_POINTER_OF_(iterator) (LODGE_READABLE_(iterator), (iterator).address_)
 #define lodge_advance(iterator, offset) \
     ((__typeof__(iterator)){.address_ = (iterator).address_ + (offset)})
 

@@ -8,7 +8,7 @@
 extern "C++" {
 #include "iterator.hpp"
 
-#if __cplusplus >= 202002L
+#if LODGE_HAS_RANGES_
 #include <ranges>
 #endif
 
@@ -202,14 +202,14 @@ template <class Element> struct ldg_span : span<Element, ldg_access<LODGE_HOST |
     }
 };
 
-template <class Element> LODGE_HOST_DEVICE ldg_span(Element *, size_t)->ldg_span<Element>;
-template <class Range> LODGE_HOST_DEVICE ldg_span(Range &&)->ldg_span<detail::pointee_in<Range>>;
+template <class Element> LODGE_GUIDE_ ldg_span(Element *, size_t)->ldg_span<Element>;
+template <class Range> LODGE_GUIDE_ ldg_span(Range &&)->ldg_span<detail::pointee_in<Range>>;
 
 template <class Element> using ldg_iterator = typename ldg_span<Element>::iterator;
 
 } // namespace lodge
 
-#if __cplusplus >= 202002L
+#if LODGE_HAS_RANGES_
 template <class Element, class Access, class Brand>
 inline constexpr bool std::ranges::enable_borrowed_range<lodge::span<Element, Access, Brand>> =
     true;

@@ -41,9 +41,11 @@ LODGE_END_C
 
 /* The destructor runs at exit, and at `dlclose`, after which other code may get these addresses. */
 static lodge_unit_ lodge_this_unit_;
+#ifndef LODGE_UNDER_NVRTC_
 __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
     lodge_unit_end_(&lodge_this_unit_);
 }
+#endif
 
 /* Defines the outline of `Name` over the given parts. The first part is a placeholder, which keeps
  * the array from being empty in a group with no members. */

@@ -24,7 +24,7 @@
     static inline lodge_status Name##_rule_(const Name##_host_const_reference view)
 
 /* The library is C, so an exception must not pass through it. */
-#ifdef __cpp_exceptions
+#if defined(__cpp_exceptions) && !defined(LODGE_UNDER_NVRTC_)
 extern "C++" {
 #include <exception>
 }

@@ -11,7 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from toolchain import CLANG, CLANGXX, GCC, GXX, NVCC, SETTINGS, add_test, main, run
+from toolchain import CLANG, CLANG_CUDA, CLANGXX, GCC, GXX, HIPCC, NVCC, SETTINGS, add_test, main, run
 
 HERE = Path(__file__).parent
 # The reason must come this early in the message. GCC may go on to print the whole expression.
@@ -19,6 +19,16 @@ READABLE_LENGTH = 180
 RIGHT, WRONG = r"\1", r"\2"
 CHOICE = re.compile(r"<<(?!<)([^<|]*?) \| (.*?)>>")
 ERROR = re.compile(r"^(\S+?)[:(][\d:)]+:? (?:fatal )?error(?: #[\w-]+)?: (.*)", re.MULTILINE)
+# Clang refuses a call across spaces in three ways, which are put into nvcc's words. In the first,
+# the reason is in a note after the error.
+CLANGS_WORDS = [
+    (
+        r"(error: )(?=.*(?:\n(?!.*error: ).*)*?not viable: call to (__\w+__) function from)",
+        r"\1calling a \2 function: ",
+    ),
+    (r"reference to (__\w+__) function", r"calling a \1 function"),
+    (r"call to .* declared with 'error' attribute: ", ""),
+]
 FRAMES = {
     "file": "{code}",
     "host": "void case_{number}(setting *the) {{ {code} }}",
@@ -32,6 +42,8 @@ FLAGS = {
     CLANG: ["-fsyntax-only", "-ferror-limit=0"],
     CLANGXX: ["-fsyntax-only", "-ferror-limit=0"],
     NVCC: ["-c", "-Xcudafe=--error_limit=10000"],
+    CLANG_CUDA: ["-c", "-O0", "-ferror-limit=0"],
+    HIPCC: ["-c", "-O0", "-ferror-limit=0"],
 }
 
 CASES = configparser.ConfigParser(interpolation=configparser.ExtendedInterpolation())
@@ -44,7 +56,7 @@ def cases_for(compiler):
         for name in CASES.sections()
         if compiler.language in CASES[name]["only"].split()
         and CASES[name]["needs"] in SETTINGS["targets"].split(";")
-        and (compiler is NVCC or CASES[name]["where"] != "kernel")
+        and (compiler.language == "cuda" or CASES[name]["where"] != "kernel")
     ]
 
 
@@ -66,6 +78,9 @@ def compile_cases(compiler, names, choice):
         process = run(*compiler.command(*FLAGS[compiler], "cases"), cwd=folder)
     # In an assertion, GCC escapes apostrophes, and Clang puts the condition before the message.
     process.stdout = re.sub(r"\\(?=')| due to requirement '.*?'(?=[ :])", "", process.stdout)
+    if compiler in (CLANG_CUDA, HIPCC):
+        for pattern, replacement in CLANGS_WORDS:
+            process.stdout = re.sub(pattern, replacement, process.stdout)
     return process
 
 
@@ -95,10 +110,14 @@ class CompileErrors(unittest.TestCase):
         self.assertRegex(message[:READABLE_LENGTH], expected)
 
 
-for each in FLAGS:
-    add_test(CompileErrors, f"{each.name}: controls", CompileErrors.controls_compile, each)
-    for misuse in cases_for(each):
-        add_test(CompileErrors, f"{each.name}: {misuse}", CompileErrors.is_refused, each, misuse)
+def add_tests(suite, compiler):
+    add_test(suite, f"{compiler.name}: controls", CompileErrors.controls_compile, compiler)
+    for misuse in cases_for(compiler):
+        add_test(suite, f"{compiler.name}: {misuse}", CompileErrors.is_refused, compiler, misuse)
+
+
+for each in GCC, GXX, CLANG, CLANGXX, NVCC:
+    add_tests(CompileErrors, each)
 
 if __name__ == "__main__":
     main()

@@ -12,12 +12,14 @@ HERE = Path(__file__).parent
 LOAD = re.compile(r"\bld\.(?!param)((?:\w+\.)*?)(?:v(\d)\.)?[a-z](\d+)\s")
 
 
-@functools.cache
-def kernels_in_ptx():
-    with tempfile.TemporaryDirectory() as folder:
-        succeed(*NVCC.command("-ptx", HERE / "loads.cu"), cwd=folder)
-        pieces = re.split(r"\.entry (\w+)\(", Path(folder, "loads.ptx").read_text())
+def kernels_in(ptx):
+    pieces = re.split(r"\.entry (\w+)\(", ptx)
     return dict(zip(pieces[1::2], pieces[2::2], strict=True))
+
+
+@functools.cache
+def nvcc_kernels():
+    return kernels_in(succeed(*NVCC.command("-ptx", "-o", "-", HERE / "loads.cu")))
 
 
 def loads_in(ptx):
@@ -26,6 +28,23 @@ def loads_in(ptx):
         (space.rstrip("."), int(lanes or 1) * int(bits) // 8)
         for space, lanes, bits in LOAD.findall(ptx)
     ]
+
+
+def widths_named_by(name):
+    runs = [map(int, each.split("x")) for each in name.split("_makes_")[1].split("_")]
+    return [width for count, width in runs for _ in range(count)]
+
+
+def check_loads(test, kernels, prefix):
+    names = [name for name in kernels if name.startswith(prefix)]
+    test.assertTrue(names)
+    for name in names:
+        loads = loads_in(kernels[name])
+        test.assertNotIn(".local", kernels[name], f"{name} spills")
+        if name.endswith("_plain"):
+            test.assertEqual({space for space, _ in loads}, {"global"}, name)
+        else:
+            test.assertEqual(loads, [("global.nc", width) for width in widths_named_by(name)], name)
 
 
 @functools.cache
@@ -41,17 +60,7 @@ def machine_code(*flags):
 
 class DeviceCode(unittest.TestCase):
     def loads_as_named(self, prefix):
-        kernels = {name: ptx for name, ptx in kernels_in_ptx().items() if name.startswith(prefix)}
-        self.assertTrue(kernels)
-        for name, ptx in kernels.items():
-            expected = name.split("_makes_")[1]
-            self.assertNotIn(".local", ptx, f"{name} spills")
-            if expected == "plain":
-                self.assertEqual({space for space, _ in loads_in(ptx)}, {"global"}, name)
-            else:
-                runs = [map(int, each.split("x")) for each in expected.split("_")]
-                wanted = [("global.nc", width) for count, width in runs for _ in range(count)]
-                self.assertEqual(loads_in(ptx), wanted, name)
+        check_loads(self, nvcc_kernels(), prefix)
 
     def costs_nothing(self, name):
         view, raw = machine_code()[f"{name}_view"], machine_code()[f"{name}_raw"]

@@ -79,7 +79,7 @@ void takes_host_reference(Tables_host_reference view);
 void takes_device_reference(Tables_device_reference view);
 void takes_reals(Reals_host_const_reference view);
 
-#ifdef __CUDACC__
+#if LODGE_GPU_COMPILER
 __global__ void kernel(Tables_device_const_reference) {}
 
 template <class View, class Id> __host__ __device__ double read_anywhere(View view, Id id) {

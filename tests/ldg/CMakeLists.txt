@@ -1,4 +1,4 @@
-lodge_add_test(ldg SOURCES in_c.c in_cpp.cpp wide.cpp)
+lodge_add_test(ldg SOURCES in_c.c in_cpp.cpp warps.cpp wide.cpp)
 lodge_add_test(ldg_checked SOURCES checked.cpp)
 lodge_add_test(ldg_gpu GPU SOURCES gpu.cu against_cub.cu)
 

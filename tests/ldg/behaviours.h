@@ -212,7 +212,7 @@ LODGE_NATIVE int macros_evaluate_each_argument_once(const Samples *samples) {
     Records span = records_of(samples);
     const Keys keys = keys_of(samples);
     const Records_iterator at = lodge_begin(span);
-    const Mesh mesh = {{2, 3, 4}};
+    Mesh mesh = {{2, 3, 4}}; /* GCC 12 would leave a const one out of OpenMP's GPU code */
     const size_t one = 1;
     int evaluations = 0;
     EXPECT_EVALUATIONS(1, lodge_ldg(ONCE(&samples->keys[0])));

@@ -67,6 +67,19 @@ NVCC = Compiler(
     "cuda",
     ("-std=c++17", "-x", "cu", "-arch=sm_90", *SETTINGS["exported_cuda_flags"].split(";")),
 )
+# Only .ci/compilers uses these two.
+CLANG_CUDA = Compiler(
+    "clang++ for CUDA",
+    "clang++-22",
+    "cuda",
+    ("-std=c++17", "-xcuda", "--cuda-gpu-arch=sm_90", "-Wno-unknown-cuda-version"),
+)
+HIPCC = Compiler(
+    "hipcc",
+    "hipcc",
+    "cuda",
+    ("-std=c++17", "-xhip", "--offload-arch=gfx90a", "-Wno-unused-command-line-argument"),
+)
 
 
 def add_test(suite, name, check, *arguments):

@@ -5,8 +5,10 @@
 
 #include "../axis.h"
 
+#ifndef LODGE_UNDER_NVRTC_
 #include <float.h>
 #include <math.h>
+#endif
 
 enum {
     LODGE_LOOKUP_MAX_AXES_ = 4,

@@ -14,11 +14,8 @@
     static_assert(LODGE_SAME_TYPE(&((Record *)0)->name, (Type(*) dimensions)0), \
                   #Record "." #name " is not what the field list says");
 
-/* The first two arguments of the functions below, and their first two lines. */
+/* The first two arguments of `Name_convert_`. */
 #define LODGE_SOA_SOURCE_(soa) LODGE_TEMPORARY(__typeof__(soa), soa), LODGE_IS_OWNER(soa)
-#define LODGE_SOA_TAKE_VIEW_(Name)     \
-    Name##_host_reference lodge_view_; \
-    lodge_fill_view(&lodge_view_, lodge_source_, lodge_is_owner_, lodge_site_)
 
 /* A lodge_soa_column_ for one field of `lodge_view_`. */
 #define LODGE_SOA_PLACE_(Name, Type, name, dimensions, is_array)                               \
@@ -38,7 +35,8 @@
         lodge_site lodge_site_) {                                                              \
         LODGE_TRY(lodge_soa_check_(lodge_source_, lodge_soa_tags_));                           \
         LODGE_TRY(lodge_soa_check_(&lodge_what_.records, lodge_records_tags_));                \
-        LODGE_SOA_TAKE_VIEW_(Name);                                                            \
+        Name##_host_reference lodge_view_;                                                     \
+        lodge_fill_view(&lodge_view_, lodge_source_, lodge_is_owner_, lodge_site_);            \
         const lodge_soa_column_ lodge_columns_[] = {                                           \
             LODGE_EACH_FIELD(FIELDS, LODGE_SOA_LIST_, Name)};                                  \
         (void)lodge_extent_checked(lodge_what_.records, lodge_site_);                          \
@@ -72,30 +70,41 @@
 #define LODGE_SOA_SET_(Name, soa, index, ...) \
     ::lodge::detail::rows_in<Name##_fields_>(soa).set(index, __VA_ARGS__, LODGE_HERE)
 #else
-/* `Name_move_row_` copies one row out of the columns, or into them, and gives the row. */
-#define LODGE_SOA_FUNCTIONS_(Name, FIELDS)                                                     \
-    LODGE_INLINE Name##_row *Name##_move_row_(const void *lodge_source_, bool lodge_is_owner_, \
-                                              size_t lodge_index_, Name##_row *lodge_row_,     \
-                                              bool lodge_to_row_, lodge_site lodge_site_) {    \
-        LODGE_SOA_TAKE_VIEW_(Name);                                                            \
-        lodge_extent_check_index(lodge_view_.extent_, lodge_index_, lodge_site_);              \
-        LODGE_EACH_FIELD(FIELDS, LODGE_SOA_MOVE_, Name)                                        \
-        return lodge_row_;                                                                     \
-    }                                                                                          \
+/* `Name_move_row_` copies one row out of a view's columns, or into them, and gives the row. An
+ * owner has a function of its own, which calls the library, as an OpenMP target region cannot. */
+#define LODGE_SOA_FUNCTIONS_(Name, FIELDS)                                                         \
+    LODGE_INLINE Name##_row *Name##_move_row_(const void *lodge_source_, size_t lodge_index_,      \
+                                              Name##_row *lodge_row_, bool lodge_to_row_,          \
+                                              lodge_site lodge_site_) {                            \
+        Name##_host_reference lodge_view_;                                                         \
+        memcpy(&lodge_view_, lodge_source_, sizeof lodge_view_);                                   \
+        lodge_extent_check_index(lodge_view_.extent_, lodge_index_, lodge_site_);                  \
+        LODGE_EACH_FIELD(FIELDS, LODGE_SOA_MOVE_, Name)                                            \
+        return lodge_row_;                                                                         \
+    }                                                                                              \
+    LODGE_INLINE Name##_row *Name##_move_owners_row_(const void *lodge_source_,                    \
+                                                     size_t lodge_index_, Name##_row *lodge_row_,  \
+                                                     bool lodge_to_row_, lodge_site lodge_site_) { \
+        Name##_host_reference lodge_view_;                                                         \
+        lodge_fill_view(&lodge_view_, lodge_source_, true, lodge_site_);                           \
+        return Name##_move_row_(&lodge_view_, lodge_index_, lodge_row_, lodge_to_row_,             \
+                                lodge_site_);                                                      \
+    }                                                                                              \
     LODGE_SOA_CONVERTER_(Name, FIELDS)
+#define LODGE_SOA_MOVE_ROW_(Name, soa, ...)                                                \
+    __builtin_choose_expr(LODGE_IS_OWNER(soa), Name##_move_owners_row_, Name##_move_row_)( \
+        LODGE_TEMPORARY(__typeof__(soa), soa), __VA_ARGS__, LODGE_HERE)
 #define LODGE_SOA_MOVE_(...)                                                                    \
     lodge_soa_move_((lodge_soa_column_)LODGE_SOA_PLACE_(__VA_ARGS__), lodge_index_, lodge_row_, \
                     lodge_to_row_);
 
 /* The statement expression makes the result a value, which cannot be assigned to in vain. */
-#define LODGE_SOA_GET_(Name, soa, index)                                                      \
-    (LODGE_REQUIRE_READABLE(soa), __extension__({                                             \
-         *Name##_move_row_(LODGE_SOA_SOURCE_(soa), index, &(Name##_row){}, true, LODGE_HERE); \
-     }))
-#define LODGE_SOA_SET_(Name, soa, index, ...)              \
-    (LODGE_REQUIRE_READABLE(soa),                          \
-     (void)Name##_move_row_(LODGE_SOA_SOURCE_(soa), index, \
-                            LODGE_TEMPORARY(Name##_row, __VA_ARGS__), false, LODGE_HERE))
+#define LODGE_SOA_GET_(Name, soa, index) \
+    (LODGE_REQUIRE_READABLE(soa),        \
+     __extension__({ *LODGE_SOA_MOVE_ROW_(Name, soa, index, &(Name##_row){}, true); }))
+#define LODGE_SOA_SET_(Name, soa, index, ...) \
+    (LODGE_REQUIRE_READABLE(soa),             \
+     (void)LODGE_SOA_MOVE_ROW_(Name, soa, index, LODGE_TEMPORARY(Name##_row, __VA_ARGS__), false))
 #endif
 
 #endif

@@ -1,0 +1,8 @@
+if(NOT LODGE_OPENMP_FLAGS)
+  return()
+endif()
+lodge_add_program(reactor_openmp SOURCES main.c ../reactor/build.c)
+target_include_directories(reactor_openmp PRIVATE ../reactor)
+target_compile_options(reactor_openmp PRIVATE ${LODGE_OPENMP_FLAGS})
+target_link_options(reactor_openmp PRIVATE ${LODGE_OPENMP_FLAGS})
+lodge_add_example_test(reactor_openmp_gpu "each matches" GPU reactor_openmp)
