@@ -3,78 +3,25 @@
  * Nothing from a file reaches the code but as an identifier from names.c or inside an escaped
  * string. A type is named after its path, in letters and digits only. Every name that the macros
  * derive from it goes on with an underscore, so no two types' names can meet. */
-#include "names.h"
+#include "printer.h"
 
 #include <lodge/image/header.h>
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-struct printer {
-    FILE *out;
-    lodge_arena scratch;
-    name_set taken, keys, wide_keys; /* `wide_keys` are those of `keys` with ids of 64 bits */
-    size_t clash_count;
-    bool has_columns;
-    lodge_status status;
-};
-
-#define PRINT(printer, ...) (void)fprintf((printer)->out, __VA_ARGS__)
-
-/* Gives an empty text if memory is short, which the arena's status remembers. */
-__attribute__((format(printf, 2, 3))) static char *text_of(struct printer *printer,
-                                                           const char *format, ...) {
-    static char nothing[1];
-    va_list arguments, again;
-    va_start(arguments, format);
-    va_copy(again, arguments);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    char *text = lodge_arena_new(&printer->scratch, char, size);
-    if (text)
-        (void)vsnprintf(text, size, format, again);
-    va_end(again);
-    va_end(arguments);
-    return text ? text : nothing;
-}
 
 static void copy_fields(struct printer *printer, lodge_field *parent) {
     lodge_field *fields = parent->field_count
                               ? lodge_arena_new(&printer->scratch, lodge_field, parent->field_count)
                               : NULL;
+    if (parent->kind == LODGE_KIND_GROUP)
+        parent->label = ""; /* the file's name for a group's type is not used */
     printer->has_columns |= parent->kind == LODGE_KIND_COLUMNS;
     for (size_t index = 0; fields && index < parent->field_count; ++index) {
         fields[index] = parent->fields[index];
         copy_fields(printer, &fields[index]);
     }
     parent->fields = fields;
-}
-
-/* ---- Names ---- */
-
-static bool is_alphanumeric(char byte) {
-    return (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
-}
-
-/* `outer`, and then the words of `name` with a capital each. */
-static const char *join_words(struct printer *printer, const char *outer, const char *name) {
-    char words[64];
-    size_t length = 0;
-    for (const char *next = name; *next && length + 1 < sizeof words; ++next) {
-        const bool starts_word = next == name || !is_alphanumeric(next[-1]);
-        if (is_alphanumeric(*next))
-            words[length++] = (char)(starts_word && *next >= 'a' ? *next - ('a' - 'A') : *next);
-    }
-    return text_of(printer, "%.140s%.*s", outer, (int)length, words);
-}
-
-static const char *claim(struct printer *printer, const char *wish) {
-    const char *name = wish;
-    while (name[0] && !(names_is_identifier(name) && name_set_add(&printer->taken, name)))
-        name = text_of(printer, "%s%.180sNo%zu", names_is_identifier(wish) ? "" : "n", wish,
-                       ++printer->clash_count);
-    return name;
 }
 
 /* Octal escapes end by themselves, and a question mark could start a trigraph. */
@@ -99,18 +46,6 @@ static const char *dimensions_of(struct printer *printer, const lodge_field *arr
 
 static size_t index_bytes(const lodge_field *field) {
     return field->kind == LODGE_KIND_RANGE ? field->size / 2 : field->size;
-}
-
-/* Two headers that name one key share it. */
-static void declare_key(struct printer *printer, const char *key, bool is_wide) {
-    if (!name_set_add(&printer->keys, key))
-        return;
-    if (is_wide)
-        name_set_add(&printer->wide_keys, key);
-    const int bits = is_wide ? 64 : 32;
-    PRINT(printer, "#ifndef LODGE_DECLARED_KEY%d_%s\n#define LODGE_DECLARED_KEY%d_%s\n", bits, key,
-          bits, key);
-    PRINT(printer, "LODGE_KEY%s(%s);\n#endif\n\n", is_wide ? "64" : "", key);
 }
 
 static void declare_keys(struct printer *printer, const lodge_field *field, bool of_collections) {
@@ -143,12 +78,13 @@ static const char *name_integer(struct printer *printer, bool is_signed, size_t 
 static const char *declare_enum(struct printer *printer, const lodge_field *field,
                                 const char *wish) {
     const lodge_details *details = lodge_field_details(field);
-    const char *type = claim(printer, wish);
+    const char *type = claim_name(printer, wish);
     const bool is_signed = field->kind == LODGE_KIND_SIGNED;
     PRINT(printer, "#define %s_CONSTANTS(X)", type);
     for (size_t index = 0; index < details->enumerator_count; ++index) {
         const lodge_enumerator each = details->enumerators[index];
-        PRINT(printer, " \\\n    X(%s, ", claim(printer, join_words(printer, type, each.name)));
+        PRINT(printer, " \\\n    X(%s, ",
+              claim_name(printer, join_words(printer, type, each.name)));
         if (is_signed && each.value == INT64_MIN)
             PRINT(printer, "INT64_MIN, ");
         else
@@ -171,7 +107,7 @@ static const char *declare_index(struct printer *printer, const lodge_field *fie
     const char *integer = name_integer(printer, false, bytes);
     if (field->kind == LODGE_KIND_ID)
         return integer;
-    const char *type = claim(printer, wish);
+    const char *type = claim_name(printer, wish);
     PRINT(printer,
           "#define %s_FIELDS(X) X(%s, first) X(%s, count)\nLODGE_RECORD(%s, %s_FIELDS);\n\n", type,
           integer, integer, type, type);
@@ -184,7 +120,7 @@ static const char *declare_opaque(struct printer *printer, const lodge_field *fi
         return "lodge_bfloat16";
     if (meaning_of(field) == LODGE_MEANS_COMPLEX)
         return field->size == 8 ? "lodge_complex64" : "lodge_complex128";
-    const char *type = claim(printer, wish);
+    const char *type = claim_name(printer, wish);
     const size_t word = alignment_of(field);
     PRINT(printer, "typedef struct %s {\n    %s words[%zu];\n} %s;\n\n", type,
           name_integer(printer, false, word), field->size / word, type);
@@ -196,7 +132,7 @@ static const char *declare_item(struct printer *printer, const lodge_field *fiel
                                 const char *wish) {
     if (values_of(field) == 1)
         return declare_value(printer, field, wish);
-    const char *type = claim(printer, wish);
+    const char *type = claim_name(printer, wish);
     const char *value = declare_value(printer, field, join_words(printer, type, "value"));
     PRINT(printer, "LODGE_ARRAY(%s, %s, %s);\n\n", type, value, dimensions_of(printer, field));
     return type;
@@ -219,8 +155,10 @@ static const char **declare_list(struct printer *printer, const lodge_field *par
             types[index] = declare_value(printer, field, wish);
         else if (field->kind <= LODGE_KIND_RECORD)
             types[index] = text_of(printer, "LODGE_SCALAR(%s)", declare_item(printer, field, wish));
+        else if (is_declared_lookup(field))
+            types[index] = field->label;
         else
-            types[index] = declare_member(printer, field, claim(printer, wish));
+            types[index] = declare_member(printer, field, claim_name(printer, wish));
     }
     PRINT(printer, "#define %s_FIELDS(X)", type);
     for (size_t index = 0; types && index < parent->field_count; ++index) {
@@ -241,7 +179,7 @@ static void print_gap(struct printer *printer, size_t begin, size_t end) {
 
 static const char *declare_record(struct printer *printer, const lodge_field *record,
                                   const char *wish) {
-    const char *type = claim(printer, wish);
+    const char *type = claim_name(printer, wish);
     const char **types = declare_list(printer, record, type);
     if (!types || natural_alignment_of(record)) {
         PRINT(printer, "LODGE_RECORD(%s, %s_FIELDS);\n\n", type, type);
@@ -274,7 +212,7 @@ static bool is_tagged_id(struct printer *printer, const lodge_field *record) {
 }
 
 static const char *declare_tagged_id(struct printer *printer, const char *list, const char *wish) {
-    const char *type = claim(printer, wish);
+    const char *type = claim_name(printer, wish);
     PRINT(printer, "#define %s_KEYS(X)", type);
     size_t tag = 0;
     for (const char *key; (key = names_next_key(&list, &printer->scratch));)
@@ -285,7 +223,7 @@ static const char *declare_tagged_id(struct printer *printer, const char *list, 
 
 static const char *declare_quantity(struct printer *printer, const lodge_field *field,
                                     const char *wish) {
-    const char *type = claim(printer, wish);
+    const char *type = claim_name(printer, wish);
     const char *number = declare_item(printer, field->fields, join_words(printer, type, "value"));
     if (!is_wrapper(field))
         lodge_keep_first_failure(
@@ -350,7 +288,7 @@ static void declare_columns(struct printer *printer, const lodge_field *columns,
         keyed = column->label[0] ? column : keyed;
     }
     declare_list(printer, columns, type);
-    const char *row = claim(printer, join_words(printer, type, "row"));
+    const char *row = claim_name(printer, join_words(printer, type, "row"));
     const char *key = key_for(printer, keyed, type);
     PRINT(printer, "LODGE_RECORD(%s, %s_FIELDS);\nLODGE_KEYED_SOA(%s, %s, %s_FIELDS, %s);\n", row,
           type, type, row, type, key);
@@ -397,12 +335,14 @@ static lodge_status print_header(struct printer *printer, const lodge_member *me
           "<lodge/image/image.h>\n#include "
           "<lodge/lodge.h>\n%s\n",
           name, name, printer->has_columns ? "#include <lodge/soa/soa.h>\n" : "");
+    declare_lookups(printer, &root);
     /* A stored id fixes its key's width, where a collection opens with ids of either. */
     declare_keys(printer, &root, false);
     declare_keys(printer, &root, true);
     if (root.kind == LODGE_KIND_COLLECTION && !root.label[0] && name_set_has(&printer->keys, name))
         root.label = name;
-    declare_member(printer, &root, name);
+    if (!is_declared_lookup(&root))
+        declare_member(printer, &root, name);
     PRINT(printer, "#endif\n");
     lodge_keep_first_failure(&printer->status, printer->scratch.status);
     return printer->status;
@@ -427,6 +367,7 @@ lodge_status lodge_image_header(char **text, const lodge_member *member, const c
     lodge_keep_first_failure(&status, name_set_discard(&printer.taken));
     lodge_keep_first_failure(&status, name_set_discard(&printer.keys));
     lodge_keep_first_failure(&status, name_set_discard(&printer.wide_keys));
+    lodge_keep_first_failure(&status, name_set_discard(&printer.lookups));
     lodge_arena_destroy(&printer.scratch);
     const bool is_cut = ferror(printer.out);
     if (fclose(printer.out) != 0 || is_cut)

@@ -154,6 +154,45 @@ class Command(CommandTest):
             header = self.header_of(collection(b"shapes", Node(RECORD, 8, fields=fields), b""))
             self.assertEqual("LODGE_TAGGED_ID" in header, is_tagged, header)
 
+    def test_a_header_declares_a_lookup_only_as_it_is_stored(self):
+        def group(name, members, pool, key=b""):
+            first, second, *rest = members.split()
+            fields = [collection(first, Node(FLOAT, 8), b"", key), collection(second, pool, b"")]
+            fields += [collection(each, Node(FLOAT, 8), b"") for each in rest]
+            return Node(image_format.GROUP, 0, name, fields)
+
+        def curves(pool, name=b"a", key=b""):
+            return group(name, b"curves reals buckets digests", pool, key)
+
+        def maps(*fields):
+            keys = Node(UNSIGNED, 4, b"keys")
+            return group(b"a", b"maps buckets", Node(RECORD, 8, fields=[keys, *fields]))
+
+        def ids(kind, key=b""):
+            return Node(kind, 4, b"ids", label=key, offset=4)
+
+        double, own_key = Node(FLOAT, 8), ["LODGE_MAPS(EosA, uint32_t, EosATarget);"]
+        for members, expected in [
+            ([curves(double)], ["LODGE_CURVES(EosA, double);"]),
+            ([curves(Node(FLOAT, 2))], []),
+            ([curves(Node(UNSIGNED, 8))], []),
+            ([curves(double, key=b"|A|B")], []),
+            ([group(b"a", b"curves reals buckets digests more", double)], []),
+            ([group(b"a", b"curves reals", double)], []),
+            (
+                [curves(Node(FLOAT, 4), b"a", b"Same"), curves(double, b"b", b"Same")],
+                ["LODGE_CURVES(Same, float);"],
+            ),
+            ([maps(ids(UNSIGNED))], own_key),
+            ([maps(ids(ID))], own_key),
+            ([maps(ids(ID, b"Cells"))], ["LODGE_MAPS(EosA, uint32_t, Cells);"]),
+            ([maps()], []),
+            ([group(b"a", b"maps buckets", double)], []),
+        ]:
+            header = self.header_of(Node(image_format.GROUP, fields=members), "--name=Eos")
+            self.assertEqual(re.findall(r"LODGE_(?:CURVES|MAPS)\(.*", header), expected, header)
+        self.assertIn("LODGE_CURVES(Eos, double);", self.header_of(curves(double), "--name=Eos"))
+
     def test_a_header_refuses_what_c_cannot_declare(self):
         columns = [collection(key, Node(FLOAT, 4), b"", key) for key in (b"A", b"B")]
         root = Node(image_format.GROUP, fields=[Node(image_format.COLUMNS, 0, b"rows", columns)])
