@@ -11,3 +11,11 @@ lodge.save("scene.lodge", {"attenuations": curves})
 
 opened = lookup.Curves.from_group(lodge.open("scene.lodge")["attenuations"])
 print(opened.evaluate(water, [30, 40, 500]).round(4))
+
+names = lookup.TextMaps()
+names.add(["water"], [water])
+members = {
+    "attenuations": lodge.declare(curves, key="Attenuations", attrs={"values": "cm^2/g"}),
+    "names": lodge.declare(names, key="Names", into="Attenuations"),
+}
+lodge.save("scene.lodge", members)

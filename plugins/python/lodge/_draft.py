@@ -23,6 +23,7 @@ from ._mirror import DeviceCollection
 from ._notes import Declared, Notes, declare
 from ._origin import Origin
 from ._sources import from_library
+from .lookup import _Tables
 
 
 @dataclass(eq=False)
@@ -80,6 +81,9 @@ def _node(name: str, parent: Node | None, declared: Declared) -> Node:
     if isinstance(values, DeviceCollection):
         values = values._download()
         node.declared = Declared(**{**vars(declared), "values": values})
+    elif isinstance(values, _Tables):
+        node.declared = values._as_group(declared, node.path)
+        values = node.declared.values
     if isinstance(values, Array) and values._origin:
         node.origin = values._origin
     elif isinstance(values, Members) and values._member.is_group:

@@ -85,7 +85,7 @@ def declare(
     `key` names a collection, and `into` makes integers or ranges point into the one with that key.
     For a table, `unit`, `into` and `enum` map the names of fields, such as "shells.energy", to
     what each has. An empty one removes what the values had. `columns=True` stores a table or a
-    mapping as a structure of arrays.
+    mapping as a structure of arrays. A look-up takes `key` for its tables, and a map also `into`.
     """
     given: dict[str, Any] = {
         "unit": unit,

@@ -15,6 +15,7 @@ from ._notes import Declared
 from ._pools import place_pools
 from ._to_numpy import array_over
 from ._to_schema import describe, with_shape
+from .lookup import _Tables
 
 # The library says what is wrong, and these what a Python program can do about it.
 _WAYS_OUT = {
@@ -26,7 +27,7 @@ _WAYS_OUT = {
 
 def save(
     path: Path,
-    members: Mapping[str, Any] | Declared,
+    members: Mapping[str, Any] | Declared | _Tables,
     *,
     attrs: Mapping[str, str | None] | None = None,
 ) -> None:

@@ -1,10 +1,11 @@
 """Grids, curves, fields, distributions and maps, built and read by the lookup plugin's C code.
 
-Each class is a group of any number of tables. `add` gives a table's id, and `lodge.save` takes the
-group as a member. Ids and arguments are broadcast against each other, as NumPy does.
+Each class is a group of any number of tables. `add` gives a table's id, counting from 0, and
+`lodge.save` takes the group as a member. Ids and arguments are broadcast against each other.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -12,7 +13,9 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core, _lookup
 from ._exact import as_array, cast
+from ._fields import printable
 from ._group import Group
+from ._notes import Declared, declare
 
 __all__ = ["NULL", "Choices", "Curves", "Distributions", "Fields", "Grids", "Maps", "TextMaps"]
 
@@ -39,15 +42,16 @@ def _row(values: ArrayLike, name: str, dtype: DTypeLike = np.float64) -> NDArray
     return np.ascontiguousarray(array)
 
 
-def _number_of(name: str, choices: Mapping[str, int]) -> int:
+def _number_of(name: str, choices: Mapping[str, int], ending: str = "") -> int:
     if name not in choices:
-        raise ValueError(f"{name!r} is not one of {', '.join(map(repr, choices))}")
+        raise ValueError(f"{name!r} is not one of {', '.join(map(repr, choices))}{ending}")
     return choices[name]
 
 
 def _options(law: str, outside: str | float, width: int) -> tuple[int, int, float, int]:
     if isinstance(outside, str):
-        return _number_of(law, _LAWS), _number_of(outside, _RULES_FOR_OUTSIDE), 0.0, width
+        rule = _number_of(outside, _RULES_FOR_OUTSIDE, ", or a number such as NaN")
+        return _number_of(law, _LAWS), rule, 0.0, width
     return _number_of(law, _LAWS), _GIVEN_VALUE, float(outside), width
 
 
@@ -65,11 +69,12 @@ def _values_on(axes: Sequence[NDArray[Any]], values: ArrayLike) -> tuple[NDArray
     return np.ascontiguousarray(array), array.shape[-1] if array.ndim > len(shape) else 1
 
 
-class _Tables(Mapping[str, NDArray[Any]]):
-    """As a mapping it gives the group's private members, which is what `lodge.save` writes."""
+class _Tables:
+    """Any number of tables of one kind. `len` gives that number."""
 
     _KIND: ClassVar[str]
     _DTYPES: ClassVar[tuple[str, ...]] = ("float64", "float32")
+    _GIVES_IDS: ClassVar[bool] = False
 
     def __init__(self, dtype: DTypeLike | None = None) -> None:
         self.dtype = np.dtype(self._DTYPES[0] if dtype is None else dtype)
@@ -81,11 +86,11 @@ class _Tables(Mapping[str, NDArray[Any]]):
 
     @classmethod
     def from_group(cls: type[_Self], group: Mapping[str, Any]) -> _Self:
-        """A checked copy of a group of this kind from an open file, whether C or Python saved it."""
+        """A checked copy of a group of this kind from an open file, saved by C or Python."""
         arrays = {name: np.asarray(group[name]) for name in group}
         for dtype in cls._DTYPES:
             tables = cls(dtype)
-            layout = {name: (each.dtype, each.ndim) for name, each in tables.items()}
+            layout = {name: (each.dtype, each.ndim) for name, each in tables._arrays().items()}
             if layout == {name: (each.dtype, each.ndim) for name, each in arrays.items()}:
                 tables._native.load(
                     [np.frombuffer(arrays[name].tobytes(), np.uint8) for name in layout]
@@ -94,9 +99,7 @@ class _Tables(Mapping[str, NDArray[Any]]):
                 return tables
         raise TypeError(f"a group of {', '.join(arrays)} with these types is not {cls.__name__}")
 
-    @property
-    def count(self) -> int:
-        """The number of tables."""
+    def __len__(self) -> int:
         return int(self._native.count())
 
     def _add(self, *arguments: Any) -> int:
@@ -108,8 +111,8 @@ class _Tables(Mapping[str, NDArray[Any]]):
     ) -> tuple[tuple[int, ...], list[NDArray[Any]]]:
         """The broadcast shape, and the ids and arguments as rows."""
         ids = _exactly(table, np.uint32, "ids")
-        if ids.size and ids.max() >= self.count:
-            raise IndexError(f"{self._KIND}[{ids.max()}]: there are {self.count} tables")
+        if ids.size and ids.max() >= len(self):
+            raise IndexError(f"{self._KIND}[{ids.max()}]: there are {len(self)} tables")
         arrays = np.broadcast_arrays(ids, *arguments)
         return arrays[0].shape, [np.require(each.reshape(-1), requirements="A") for each in arrays]
 
@@ -124,24 +127,30 @@ class _Tables(Mapping[str, NDArray[Any]]):
             self._copy = Group(_core.open_copy(self._native.image()))
         return self._copy
 
-    def __getitem__(self, name: str) -> NDArray[Any]:
+    def _arrays(self) -> dict[str, NDArray[Any]]:
         # A plain array has no keys, and so matches whatever a C program calls the group.
-        return np.asarray(self._members()[name])
+        return {name: np.asarray(member) for name, member in self._members().items()}
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._members())
-
-    def __len__(self) -> int:
-        return len(self._members())
+    def _as_group(self, declared: Declared, path: str) -> Declared:
+        """What `save` writes: the private members, with `key` and `into` moved onto them."""
+        if declared.unit or declared.enum or declared.columns:
+            raise TypeError(
+                f"{printable(path)}: a look-up has no unit, enum or columns; say what its numbers "
+                "are with attrs"
+            )
+        members: dict[str, Any] = self._arrays()
+        members[self._KIND] = declare(members[self._KIND], key=declared.key)
+        if declared.into is not None:
+            if not self._GIVES_IDS or not isinstance(declared.into, str):
+                raise TypeError(f"{printable(path)}: into is for a map, and is the key of its ids")
+            members["buckets"] = declare(members["buckets"], into={"ids": declared.into})
+        return replace(declared, values=members, key=None, into=None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_group, (self._members(),)
 
-    __eq__ = object.__eq__
-    __hash__ = object.__hash__
-
     def __repr__(self) -> str:
-        return f"<lodge.lookup.{type(self).__name__} of {self.dtype}: {self.count}>"
+        return f"<lodge.lookup.{type(self).__name__} of {self.dtype}: {len(self)}>"
 
 
 class Grids(_Tables):
@@ -266,6 +275,7 @@ class Maps(_Tables):
 
     _KIND = "maps"
     _DTYPES = ("int64", "uint64", "int32", "uint32")
+    _GIVES_IDS = True
 
     def add(self, keys: ArrayLike, ids: ArrayLike | None = None) -> int:
         """Without `ids`, the keys are numbered from 0."""
@@ -296,9 +306,12 @@ class TextMaps(_Tables):
 
     _KIND = "text_maps"
     _DTYPES = ("object",)
+    _GIVES_IDS = True
 
     def add(self, keys: Sequence[str | bytes], ids: ArrayLike | None = None) -> int:
         """Without `ids`, the keys are numbered from 0."""
+        if isinstance(keys, Mapping):
+            raise TypeError("keys: they are a mapping; give a list of its keys, and one of its ids")
         row = _as_bytes(keys)
         if row.ndim != 1:
             raise ValueError("keys: they must be a list")

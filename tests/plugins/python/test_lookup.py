@@ -140,7 +140,9 @@ def test_ids_are_broadcast_against_arguments():
         (IndexError, "there are 0", lambda: lookup.Choices().draw(0, 0.5)),
         (TypeError, "real numbers", lambda: lookup.Choices().add([1j])),
         (TypeError, "dtype", lambda: lookup.Curves(np.float16)),
-        (TypeError, "is not Fields", lambda: lookup.Fields.from_group(lookup.Curves())),
+        (TypeError, "is not Fields", lambda: lookup.Fields.from_group({"reals": [1.0]})),
+        (ValueError, "or a number", lambda: lookup.Grids().add([1, 2], outside="error")),
+        (TypeError, "a list of its keys", lambda: lookup.TextMaps().add({"iron": 26})),
     ],
 )
 def test_bad_input_is_refused_by_name(error, text, call):
@@ -148,11 +150,65 @@ def test_bad_input_is_refused_by_name(error, text, call):
         call()
 
 
-def test_a_damaged_index_is_refused_before_it_is_read():
+def test_a_damaged_index_is_refused_before_it_is_read(reopened):
     grids = lookup.Grids()
     grids.add(np.arange(100))
+    stored = reopened(grids)
+    with pytest.raises(TypeError, match="is not Curves"):
+        lookup.Curves.from_group(stored)
     with pytest.raises(lodge.Error, match="bucket 0 of its index"):
-        lookup.Grids.from_group({**grids, "buckets": grids["buckets"] + 1000})
+        lookup.Grids.from_group({**stored, "buckets": stored["buckets"] + 1000})
+
+
+def test_the_length_is_the_number_of_tables():
+    fields = lookup.Fields()
+    assert len(fields) == 0
+    assert [fields.add([[0, 1], [0, 1]], np.eye(2)) for _ in range(3)] == [0, 1, 2]
+    assert len(fields) == 3
+
+
+def gases(table_ids=(1, 0), named_ids=(0, 1)):
+    fields, names = lookup.Fields(), lookup.TextMaps()
+    for scale in 1, 10:
+        fields.add([[0, 1], [0, 1]], scale * np.array([[1, 2], [3, 4]]))
+    names.add(["helium", "argon"], named_ids)
+    return {
+        "names": lodge.declare(names, key="Names", into="Gases"),
+        "table_ids": lodge.declare(list(table_ids), key="Gases", into="Pressures"),
+        "pressures": lodge.declare(fields, key="Pressures", attrs={"values": "Pa"}),
+    }
+
+
+@pytest.mark.parametrize(
+    ("error", "text", "members"),
+    [
+        (lodge.Error, r"table_ids\[1\]: id 2 exceeds", lambda: gases(table_ids=(0, 2))),
+        (lodge.Error, "id 7 exceeds table_ids", lambda: gases(named_ids=(0, 7))),
+        (ValueError, "no collection has the key 'Gases'", lambda: {"names": gases()["names"]}),
+        (TypeError, "a: .* attrs", lambda: {"a": lodge.declare(lookup.Fields(), unit="Pa")}),
+        (TypeError, "a: into is for", lambda: {"a": lodge.declare(lookup.Fields(), into="A")}),
+    ],
+)
+def test_what_is_declared_of_a_lookup_is_checked(path, error, text, members):
+    with pytest.raises(error, match=text):
+        lodge.save(path, members())
+
+
+def test_a_replaced_lookup_keeps_its_key(reopened):
+    group = reopened(gases())
+    with pytest.raises(lodge.Error, match=r"table_ids\[0\]: id 1 exceeds"):
+        reopened({**group, "pressures": lookup.Fields()})
+
+
+def test_a_files_header_serves_the_lookup_calls(reopened, compile_c, path, tmp_path):
+    kinds = lookup.Grids, lookup.Curves, lookup.Choices, lookup.Distributions, lookup.Maps
+    group = reopened({**gases(), "others": {kind.__name__: kind() for kind in kinds}})
+    header = group.header("Eos")
+    assert "buckets" not in header
+    (tmp_path / "eos.h").write_text(header)
+    source = Path(__file__).parent / "lookup_by_header.c"
+    result = compile_c(source, f"-I{tmp_path}", "-Wl,--no-as-needed", "-lm")(path)
+    assert (result.stdout, result.stderr) == ("25 Pa\n", "")
 
 
 def test_tables_go_from_python_to_c_and_back(compile_c, path, tmp_path):
