@@ -68,8 +68,9 @@ static inline lodge_lookup_numbers_ lodge_lookup_array_(const void *data, size_t
 
 #define LODGE_LOOKUP_IS_REAL_(number) \
     (LODGE_SAME_TYPE(number, 0.0F) || LODGE_SAME_TYPE(number, 0.0))
-#define LODGE_LOOKUP_NUMBERS_(array)                                                              \
-    (LODGE_REQUIRE(LODGE_LOOKUP_IS_REAL_(*(array)), "this needs a pointer to floats or doubles"), \
+#define LODGE_LOOKUP_NUMBERS_(array)                                                            \
+    (LODGE_REQUIRE(LODGE_LOOKUP_IS_REAL_(*(array)),                                             \
+                   "this needs a pointer to the first float or double, such as &values[0][0]"), \
      lodge_lookup_array_(array, sizeof *(array)))
 
 /* The first two arguments of a function that adds a table. */
