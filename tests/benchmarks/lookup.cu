@@ -154,7 +154,8 @@ timing grid_curve() {
 timing grid_worst() {
     const gpu device;
     worst_case cases;
-    for (const uint32_t size : {8, 12, 17, 18, 24, 32, 128, 1024, 8192, 40000, 500000, 4000000})
+    for (const uint32_t size :
+         {8, 12, 17, 18, 24, 32, 65, 66, 128, 256, 1024, 8192, 40000, 500000, 4000000})
         for (const uint32_t count : {1, 100})
             for (const bool is_log : {true, false}) {
                 if (size * count > 4000000)
