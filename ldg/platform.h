@@ -124,7 +124,7 @@ extern "C++" {
 #endif
 
 /* From version 20, Clang takes `__ldg` for a hint, which its optimiser often drops. */
-#ifdef __clang__
+#if defined(__clang__) && !defined(__NVCC__) /* nvcc takes on its host compiler's macros */
 #define LODGE_LDG_IS_A_HINT_ 1
 #else
 #define LODGE_LDG_IS_A_HINT_ 0
