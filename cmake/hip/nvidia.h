@@ -21,7 +21,8 @@ template <class Texel, int Dimensions, enum cudaTextureReadMode Mode> struct tex
 /* They have these two only for nvcc, and the rest not at all. */
 #ifndef __CUDACC__
 #define hipStreamIsCapturing(...) hipCUDAErrorTohipError(cudaStreamIsCapturing(__VA_ARGS__))
-#define hipStreamGetCaptureInfo(...) hipCUDAErrorTohipError(cudaStreamGetCaptureInfo(__VA_ARGS__))
+#define hipStreamGetCaptureInfo(...) \
+    hipCUDAErrorTohipError(cudaStreamGetCaptureInfo(__VA_ARGS__, NULL, NULL, NULL))
 #endif
 #define hipThreadExchangeStreamCaptureMode(mode) \
     hipCUDAErrorTohipError(cudaThreadExchangeStreamCaptureMode(mode))

@@ -13,13 +13,12 @@ set(definitions LODGE_VERSION_TEXT="${PROJECT_VERSION}" LODGE_WITH_JEMALLOC=0)
 if(LODGE_WITH_CUDA)
   list(FILTER sources EXCLUDE REGEX "/gpu/hip/[^/]*$|/(cuda/driver|no_cuda|no_gpu)\\.c$")
   lodge_add_test(fake_gpus SOURCES ${sources} fake_cuda.c fake_initcheck.c
-                 DEFINES ${definitions} FAKE_IS_HIP=0
-                         NVTX_NO_IMPL) # fake_initcheck.c has NVTX's functions
+                 DEFINES ${definitions} NVTX_NO_IMPL) # fake_initcheck.c has NVTX's functions
   target_include_directories(test_fake_gpus SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 elseif(LODGE_WITH_HIP AND LODGE_HIP_PLATFORM STREQUAL "amd")
   list(FILTER sources EXCLUDE REGEX "/gpu/cuda/[^/]*$|/(no_hip|no_gpu)\\.c$")
   lodge_add_test(fake_gpus SOURCES ${sources} fake_hip.c hip.c
-                 DEFINES ${definitions} FAKE_IS_HIP=1 __HIP_PLATFORM_AMD__)
+                 DEFINES ${definitions} __HIP_PLATFORM_AMD__)
   target_include_directories(test_fake_gpus SYSTEM PRIVATE ${LODGE_HIP_INCLUDE_DIR})
 else()
   return()

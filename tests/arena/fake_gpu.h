@@ -8,6 +8,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#ifdef __HIP_PLATFORM_AMD__
+#define FAKE_IS_HIP 1
+#else
+#define FAKE_IS_HIP 0
+#endif
+
 enum {
     FAKE_GPU_COUNT = 4
 };
