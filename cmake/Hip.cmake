@@ -108,6 +108,7 @@ else()
   target_compile_options(lodge_hip_runtime INTERFACE
                          "SHELL:-include ${CMAKE_CURRENT_LIST_DIR}/hip/nvidia.h")
   target_link_libraries(lodge_hip_runtime INTERFACE CUDA::cudart CUDA::cuda_driver)
+  target_link_options(lodge_hip_runtime INTERFACE LINKER:-rpath,${CUDAToolkit_LIBRARY_DIR})
 endif()
 
 # Compiles <source> for AMD's cards into <target>, with the target's definitions and include path.
