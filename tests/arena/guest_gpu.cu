@@ -248,11 +248,13 @@ Test(guest, a_sync_follows_a_kernel_on_another_threads_own_stream) {
 }
 
 Test(guest, a_programs_own_context_stays_current_and_its_kernels_read_the_mirror) {
+    if (!LODGE_HAS_CUDA)
+        cr_skip_test("HIP has one context on each GPU");
     require_gpu();
     CUcontext own, current;
     cr_assert(
         !driver<CUresult (*)(CUcontext *, unsigned, CUdevice)>("cuCtxCreate", 3020)(&own, 0, 0));
-    for (const auto mirrors : {LODGE_POOLED_MIRRORS, protected_if_possible()}) {
+    for (const auto mirrors : {LODGE_POOLED_MIRRORS, LODGE_PROTECTED_MIRRORS}) {
         lodge_stream stream = open_gpu_with({mirrors, {}});
         stream.thread_count = 2;
         use_everything(stream, nullptr);

@@ -39,11 +39,11 @@ vendor_error vendor_set_current_context(void *context) {
     return hip_answer(hipSetDevice((int)((hip_context *)context - contexts)));
 }
 
-/* 0 if nothing is allocated at `address`. */
+/* 0 if nothing is allocated at `address`. A runtime that gives no ids still gives a size. */
 static vendor_error take_fingerprint(uint64_t *fingerprint, const void *address) {
     hip_allocation found;
     const vendor_error error = hip_find_allocation(&found, address);
-    *fingerprint = found.bytes ? found.id + 1 : 0;
+    *fingerprint = found.id ? found.id + 1 : found.bytes != 0;
     /* The last two are the answers while the process exits, and in a forked child. */
     const bool is_gone = error == hipErrorInvalidValue || error == hipErrorDeinitialized ||
                          error == hipErrorNotInitialized;
