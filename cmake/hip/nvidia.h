@@ -1,5 +1,6 @@
-/* What HIP 5's headers for NVIDIA's cards need and lack. The build puts this header before each of
- * Lodge's own files that may include them. It is not installed. */
+/* HIP 5's headers for NVIDIA's cards still wrap the texture references that CUDA 12 removed, so
+ * this declares them. Nothing calls them. The build puts this header before each of Lodge's own
+ * files that may include them. It is not installed. */
 #pragma GCC system_header
 
 #include <hip/hip_version.h>
@@ -7,7 +8,6 @@
 #if HIP_VERSION_MAJOR < 6
 #include <cuda_runtime_api.h>
 
-/* They still wrap the texture references that CUDA 12 removed. Nothing calls these. */
 struct textureReference;
 cudaError_t cudaBindTexture(size_t *, const struct textureReference *, const void *,
                             const struct cudaChannelFormatDesc *, size_t);
@@ -17,16 +17,4 @@ cudaError_t cudaGetTextureAlignmentOffset(size_t *, const struct textureReferenc
 #ifdef __cplusplus
 template <class Texel, int Dimensions, enum cudaTextureReadMode Mode> struct texture;
 #endif
-
-/* They have these two only for nvcc, and the rest not at all. */
-#ifndef __CUDACC__
-#define hipStreamIsCapturing(...) hipCUDAErrorTohipError(cudaStreamIsCapturing(__VA_ARGS__))
-#define hipStreamGetCaptureInfo(...) \
-    hipCUDAErrorTohipError(cudaStreamGetCaptureInfo(__VA_ARGS__, NULL, NULL, NULL))
-#endif
-#define hipThreadExchangeStreamCaptureMode(mode) \
-    hipCUDAErrorTohipError(cudaThreadExchangeStreamCaptureMode(mode))
-#define hipMemAllocationTypePinned cudaMemAllocationTypePinned
-#define hipMemLocationTypeDevice cudaMemLocationTypeDevice
-#define hipMemPoolAttrReleaseThreshold cudaMemPoolAttrReleaseThreshold
 #endif

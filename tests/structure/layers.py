@@ -91,7 +91,8 @@ class Layers(unittest.TestCase):
         sources = [source for folder in FOLDERS.values() for source in sources_in(folder)]
         callers = [source for source in sources if cuda_calls_in(source)]
         self.assertTrue(callers)
-        self.assertEqual([str(path) for path in callers if path.parent != CUDA_BACKEND], [])
+        allowed = CUDA_BACKEND, HIP_BACKEND  # HIP for NVIDIA's cards is a layer over CUDA
+        self.assertEqual([str(path) for path in callers if path.parent not in allowed], [])
 
     def test_only_the_hip_backend_calls_hip(self):
         sources = [source for folder in FOLDERS.values() for source in sources_in(folder)]

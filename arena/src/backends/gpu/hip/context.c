@@ -43,7 +43,7 @@ vendor_error vendor_set_current_context(void *context) {
 static vendor_error take_fingerprint(uint64_t *fingerprint, const void *address) {
     hip_allocation found;
     const vendor_error error = hip_find_allocation(&found, address);
-    *fingerprint = found.id ? found.id + 1 : found.bytes != 0;
+    *fingerprint = found.id ? (uint64_t)found.id + 1 : found.bytes != 0;
     /* The last two are the answers while the process exits, and in a forked child. */
     const bool is_gone = error == hipErrorInvalidValue || error == hipErrorDeinitialized ||
                          error == hipErrorNotInitialized;

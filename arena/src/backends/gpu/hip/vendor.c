@@ -5,6 +5,19 @@
 
 #ifdef __HIP_PLATFORM_NVIDIA__
 #define IS_FOR_AMD false
+/* HIP's headers for NVIDIA's cards lack these names, or have them only for nvcc. */
+#define hipThreadExchangeStreamCaptureMode(mode) \
+    hipCUDAErrorTohipError(cudaThreadExchangeStreamCaptureMode(mode))
+#if HIP_VERSION_MAJOR < 7
+#define hipStreamIsCapturing(...) hipCUDAErrorTohipError(cudaStreamIsCapturing(__VA_ARGS__))
+#define hipStreamGetCaptureInfo(...) \
+    hipCUDAErrorTohipError(cudaStreamGetCaptureInfo(__VA_ARGS__, NULL, NULL, NULL))
+#endif
+#ifndef hipMemAllocationTypePinned
+#define hipMemAllocationTypePinned cudaMemAllocationTypePinned
+#define hipMemLocationTypeDevice cudaMemLocationTypeDevice
+#define hipMemPoolAttrReleaseThreshold cudaMemPoolAttrReleaseThreshold
+#endif
 #else
 #define IS_FOR_AMD true
 #endif
