@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-#ifndef __CUDACC__
+#if !LODGE_GPU_COMPILER
 /* As CUDA declares them, for a build without it. */
 typedef struct short3 {
     short x, y, z;

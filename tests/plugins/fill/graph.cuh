@@ -12,11 +12,11 @@ public:
         work();
         assert_cuda(cudaStreamEndCapture(stream, &captured));
         assert_cuda(cudaGraphInstantiate(&executable, captured));
-        cudaGraphDestroy(captured);
+        assert_cuda(cudaGraphDestroy(captured));
     }
     graph(const graph &) = delete;
     graph &operator=(const graph &) = delete;
-    ~graph() { cudaGraphExecDestroy(executable); }
+    ~graph() { (void)cudaGraphExecDestroy(executable); }
 
     void launch() const { assert_cuda(cudaGraphLaunch(executable, stream)); }
 

@@ -65,7 +65,7 @@ struct mirrored {
 #define QUESTION(Name, ...)                                                             \
     struct Name {                                                                       \
         uint32_t table;                                                                 \
-        _Pragma("nv_exec_check_disable") template <class View>                          \
+        LODGE_MAY_CALL_HOST_ template <class View>                                      \
         __host__ __device__ double operator()(const View &kinds, double number) const { \
             __VA_ARGS__;                                                                \
         }                                                                               \
