@@ -80,9 +80,7 @@ LODGE_TYPED_(lodge_field_values_)(const LODGE_REAL_ *tag, lodge_lookup_table_ ta
     const LODGE_REAL_ where[] = {first, second, third, fourth};
     LODGE_CELL_ cell = {axes, field.form.first_value, {0}, {0}};
     bool is_outside = false;
-    bool is_number = field.grids[axes - 1].points.count != 0 &&
-                     (axes == LODGE_LOOKUP_MAX_AXES_ ||
-                      field.grids[axes % LODGE_LOOKUP_MAX_AXES_].points.count == 0);
+    bool is_number = lodge_lookup_has_axes_(&field, axes);
     if (is_number) {
         uint32_t stride = field.form.width;
         LODGE_UNROLL

@@ -46,6 +46,12 @@ LODGE_RECORD(lodge_lookup_curve, LODGE_LOOKUP_CURVE_);
     FIELD(lodge_lookup_form, form) FIELD(lodge_lookup_grid, grids, [LODGE_LOOKUP_MAX_AXES_])
 LODGE_RECORD(lodge_lookup_field, LODGE_LOOKUP_FIELD_);
 
+LODGE_LOOKUP_INLINE_ bool lodge_lookup_has_axes_(const lodge_lookup_field *field, unsigned axes) {
+    return field->grids[axes - 1].points.count != 0 &&
+           (axes == LODGE_LOOKUP_MAX_AXES_ ||
+            field->grids[axes % LODGE_LOOKUP_MAX_AXES_].points.count == 0);
+}
+
 /* The reals from one point's values to the next one's. */
 LODGE_LOOKUP_INLINE_ uint32_t lodge_lookup_pitch_(lodge_lookup_form form,
                                                   const lodge_lookup_grid *grid) {

@@ -233,8 +233,9 @@ lodge_status lodge_add_field_(uint32_t *field, lodge_member *group, const lodge_
                               size_t axis_count, lodge_lookup_numbers_ values,
                               const lodge_table_options *options) {
     LODGE_TRY(table_begin(field, group));
-    LODGE_TRY(
-        table_blame_call(group, group[TABLES].extent.size, check_axes(axes ? axis_count : 0)));
+    const lodge_status status = check_axes(axes ? axis_count : 0);
+    if (status.code != LODGE_OK)
+        return table_blame_call(group, group[TABLES].extent.size, status);
     return add(
         field, group,
         (struct request){axes, axis_count, numbers_given(values), options, 1, field_demands});

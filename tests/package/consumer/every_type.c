@@ -24,12 +24,13 @@ int main(void) {
     if (lodge_create(Tables, &building, NULL).code != LODGE_OK)
         return 1;
     lodge_extend(building.rows, 2);
-    for (int8_t number = 1; number <= 4; ++number) {
+    for (int16_t number = 1; number <= 4; ++number) {
         Row *row = &lodge_data(building.rows)[(number - 1) / 2];
         const int part = (number - 1) % 2;
         row->letters[part] = "abcd"[number - 1];
         row->flags[part] = number > 2;
-        row->longs[part] = row->ints[part] = row->shorts[part] = row->bytes[part] = number;
+        row->longs[part] = row->ints[part] = row->shorts[part] = number;
+        row->bytes[part] = (int8_t)number;
         row->doubles[part] = row->floats[part] = number;
         row->waves[part] = (lodge_complex64){number, (float)-number};
         row->fine_waves[part] = (lodge_complex128){number, -number};
