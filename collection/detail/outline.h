@@ -48,7 +48,12 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
 #endif
 
 /* Defines the outline of `Name` over the given parts. The first part is a placeholder, which keeps
- * the array from being empty in a group with no members. */
+ * the array from being empty in a group with no members. NVRTC would put the parts on the GPU, and
+ * the host's functions that they name, so it gets none. */
+#ifdef LODGE_UNDER_NVRTC_
+#define LODGE_OUTLINE_WITH_PARTS_(Name, kind, label, size, key, ...) \
+    LODGE_DEFINE_OUTLINE_(Name, kind, label, size, nullptr, 0, key)
+#else
 #define LODGE_OUTLINE_WITH_PARTS_(Name, kind, label, size, key, ...)  \
     LODGE_TABLE_ lodge_part_ Name##_parts_[] = {{LODGE_NULL_,         \
                                                  0,                   \
@@ -64,6 +69,7 @@ __attribute__((__destructor__)) static void lodge_end_this_unit_(void) {
                                                 __VA_ARGS__};         \
     LODGE_DEFINE_OUTLINE_(Name, kind, label, size, Name##_parts_ + 1, \
                           sizeof Name##_parts_ / sizeof(lodge_part_) - 1, key)
+#endif
 
 /* A part of any element type, with its comma. LODGE_ADMIT_ must have named the type before. */
 #define LODGE_ELEMENT_PART_(Type, name, offset, rows, columns) \

@@ -11,7 +11,19 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from toolchain import CLANG, CLANG_CUDA, CLANGXX, GCC, GXX, HIPCC, NVCC, SETTINGS, add_test, main, run
+from toolchain import (
+    CLANG,
+    CLANG_CUDA,
+    CLANGXX,
+    GCC,
+    GXX,
+    HIPCC,
+    NVCC,
+    SETTINGS,
+    add_test,
+    main,
+    run,
+)
 
 HERE = Path(__file__).parent
 # The reason must come this early in the message. GCC may go on to print the whole expression.

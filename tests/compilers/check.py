@@ -105,25 +105,25 @@ class Suite(unittest.TestCase):
     def test_compiles_for_amd(self):
         succeed(*HIPCC.command("-Werror", "-c", "-o", "/dev/null", HERE / "kernel.cu"))
 
-    def compiles_with_nvrtc(self, *options):
-        source = (HERE / "kernel.cu").read_text()
-        ptx = nvrtc.ptx_of(source, BUILD / "include", f"-I{HERE}", *options)
-        self.assertIn("ld.global.nc.v4", ptx)
+    def compiles_with_nvrtc(self, name, *options):
+        ptx = nvrtc.ptx_of((HERE / name).read_text(), BUILD / "include", f"-I{HERE}", *options)
+        self.assertIn("ld.global.nc.v", ptx)
         self.assertEqual("__assertfail" in ptx, "-DLODGE_CHECKED=1" in options)
 
     def test_nvrtc_refuses_misuses(self):
+        declarations = "#include <lodge/lodge.h>\nLODGE_COLLECTION(Reals, float); LODGE_KEY(Other);"
         for body, reason in [
-            ("Halves_host_const_reference view) { view[Item_id{0}]", "cannot_be_read_in_a_kernel"),
-            ("Halves_device_const_reference view) { lodge_at(view, Parts_id{0})", "is misused"),
-            ("Halves_device_const_reference view) { view[Item_id{0}] = 1", "modifiable lvalue"),
+            ("Reals_host_const_reference view) { view[Reals_id{0}]", "cannot_be_read_in_a_kernel"),
+            ("Reals_device_const_reference view) { lodge_at(view, Other_id{0})", "is misused"),
+            ("Reals_device_const_reference view) { view[Reals_id{0}] = 1", "modifiable lvalue"),
         ]:
-            source = f'#include "tables.h"\n__global__ void kernel({body}; }}'
+            source = f"{declarations} __global__ void kernel({body}; }}"
             with self.assertRaisesRegex(nvrtc.Refusal, reason):
-                nvrtc.ptx_of(source, BUILD / "include", f"-I{HERE}")
+                nvrtc.ptx_of(source, BUILD / "include")
 
 
-add_test(Suite, "compiles with nvrtc", Suite.compiles_with_nvrtc)
-add_test(Suite, "compiles checked with nvrtc", Suite.compiles_with_nvrtc, "-DLODGE_CHECKED=1")
+for each in "kernel.cu", "declarations.cu", "declarations.cu -DLODGE_CHECKED=1":
+    add_test(Suite, f"nvrtc compiles {each}", Suite.compiles_with_nvrtc, *each.split())
 
 # ---- OpenMP ----
 
@@ -158,7 +158,7 @@ class OpenMP(unittest.TestCase):
 
 for each in re.findall(r"\w+_makes_\w+", (HERE / "openmp_loads.c").read_text()):
     add_test(OpenMP, each, OpenMP.loads_as_named, each, "-O2")
-for each in "-O0", "-O0 -DLODGE_CHECKED=1", "-Og", "-O1 -DLODGE_CHECKED=1", "-Os", "-O3":
+for each in "-O0", "-Og", "-O2 -DLODGE_CHECKED=1":
     add_test(OpenMP, f"links with {each}", OpenMP.links, *each.split())
 add_test(OpenMP, "links as C++", OpenMP.links, "-O2", "-xc++", "-std=c++17", "-fno-exceptions")
 

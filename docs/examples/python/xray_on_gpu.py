@@ -18,8 +18,7 @@ absorption, shells = cupy.zeros(count), cupy.zeros((count, 4), "uint8")
 
 # CuPy caches a kernel by its source, so the header goes into that, and not into a file beside it.
 source = source.replace('#include "xray.h"', mirror.header("Xray"))
-options = ("-std=c++17", f"-I{lodge.include_dir()}")
-kernel = cupy.RawKernel(source, "absorb", options, backend="nvcc")
+kernel = cupy.RawKernel(source, "absorb", (f"-I{lodge.include_dir()}",))
 kernel((1,), (count,), (mirror.view, float(sys.argv[2]), absorption, shells))
 
 rows = zip(tables["elements.name"], absorption.tolist(), shells.get(), strict=True)

@@ -1,5 +1,6 @@
 import importlib
 import os
+import runpy
 import subprocess
 from pathlib import Path
 
@@ -80,6 +81,13 @@ def differences(command, path, tmp_path):
 @pytest.fixture(scope="session")
 def repository():
     return HERE.parents[2]
+
+
+@pytest.fixture(scope="session")
+def nvrtc(repository):
+    """Gives the PTX that CuPy would make of a source, with the package's headers."""
+    ptx_of = runpy.run_path(str(repository / "tests/support/nvrtc.py"))["ptx_of"]
+    return lambda source: ptx_of(source, lodge.include_dir())
 
 
 @pytest.fixture

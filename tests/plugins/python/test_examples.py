@@ -5,12 +5,22 @@ import h5py
 import numpy as np
 import pytest
 
+import lodge
+
 
 def test_the_tour_prints_what_the_manual_shows(repository, tmp_path):
     tour = repository / "docs/examples/python/tour.py"
     printed = subprocess.check_output([sys.executable, tour], cwd=tmp_path, text=True)
     assert printed.endswith("19.3\n")
     assert printed in (repository / "docs/plugins/python.md").read_text()
+
+
+def test_the_raw_kernel_compiles_with_the_header_of_the_tours_file(repository, nvrtc, tmp_path):
+    examples = repository / "docs/examples/python"
+    subprocess.check_output([sys.executable, examples / "tour.py"], cwd=tmp_path)
+    kernel = (examples / "on_gpu.py").read_text().split('"""')[3]
+    header = lodge.open(tmp_path / "tables.lodge").header("Tables")
+    assert "ld.global.nc.f64" in nvrtc(header + kernel)
 
 
 def test_a_table_goes_from_hdf5_to_a_c_kernel(repository, compile_c, tmp_path, path):

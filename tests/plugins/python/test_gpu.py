@@ -88,6 +88,19 @@ def test_a_raw_kernel_takes_the_view_as_a_plain_struct(cupy, reopened):
     assert result[0] == 18
 
 
+def test_a_raw_kernel_passes_the_suite_of_every_compiler(cupy, compile_c, repository, path):
+    folder = repository / "tests/compilers"
+    others = folder / "on_simulated.c", repository / "plugins/soa/src/soa.c"
+    program = compile_c(folder / "main.c", *others, "-DHAS_IMAGES=1", "-Wl,--no-as-needed", "-lm")
+    assert program("save", path).returncode == 0
+    options = (f"-I{lodge.include_dir()}", f"-I{folder}")
+    # The text of the suite is part of the source, or CuPy's cache would hide a change to it.
+    source = (folder / "suite.h").read_text() + (folder / "kernel.cu").read_text()
+    mirror, outcomes = lodge.open(path).to_device(), cupy.full(64, -2, "int32")
+    cupy.RawKernel(source, "run_behaviours", options)((1,), (64,), (mirror.view, outcomes))
+    assert set(outcomes.tolist()) == {0, -2}, outcomes
+
+
 HALF_A_SECOND = 10**9  # clock cycles
 
 

@@ -1,7 +1,6 @@
 """xraydb's tables go from pandas, through `lodge header`, to a kernel that declares nothing."""
 
 import os
-import shutil
 import subprocess
 import sys
 
@@ -37,14 +36,10 @@ def test_the_file_holds_what_xraydb_does(image, xraydb):
     assert iron["edges"][0] == {"shell": "K", "energy": 7112.0}
 
 
-def test_the_kernel_compiles_against_the_header(image, command, examples, tmp_path):
-    if shutil.which("nvcc") is None:
-        pytest.skip("there is no nvcc")
-    (tmp_path / "xray.h").write_text(command("header", image, "--name", "Xray").stdout)
-    flags = ["-std=c++17", "--Werror=all-warnings", f"-I{lodge.include_dir()}", f"-I{tmp_path}"]
-    ptx = tmp_path / "kernel.ptx"
-    subprocess.check_call(["nvcc", *flags, "--ptx", examples / "xray_kernel.cu", "-o", ptx])
-    assert ".entry absorb" in ptx.read_text()
+def test_the_kernel_compiles_against_the_header(image, command, examples, nvrtc):
+    header = command("header", image, "--name", "Xray").stdout
+    source = (examples / "xray_kernel.cu").read_text().replace('#include "xray.h"', header)
+    assert "ld.global.nc" in nvrtc(source)
 
 
 @pytest.mark.gpu
