@@ -1,6 +1,7 @@
-// For templates that take spans of either space. nvcc refuses a __host__ __device__ template that
-// reads a host span, even if only the host calls it. These let it through, and still fail the build
-// if a kernel reaches one. Nothing here is needed to use Lodge.
+/// @file
+/// For templates that take spans of either space. nvcc refuses a __host__ __device__ template that
+/// reads a host span, even if only the host calls it. These let it through, and still fail the
+/// build if a kernel reaches one. Nothing here is needed to use Lodge.
 #ifndef LODGE_LDG_ANYWHERE_HPP
 #define LODGE_LDG_ANYWHERE_HPP
 

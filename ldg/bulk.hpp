@@ -1,6 +1,7 @@
-// Walking a span 16 bytes at a time, whatever the size of its items.
-//
-//     lodge::bulk_for_each(bytes, lodge::team::grid(), [&](unsigned char byte) { sum += byte; });
+/// @file
+/// Walking a span 16 bytes at a time, whatever the size of its items.
+///
+///     lodge::bulk_for_each(bytes, lodge::team::grid(), [&](unsigned char byte) { sum += byte; });
 #ifndef LODGE_LDG_BULK_HPP
 #define LODGE_LDG_BULK_HPP
 
@@ -42,9 +43,9 @@ static LODGE_HOST_DEVICE inline void visit_item(Visit &visit, const Element &ite
 
 } // namespace detail
 
-// Calls `visit(item)` or `visit(item, index)` once for each item of a span or view, on one of the
-// team's threads, in rising order within a thread. Every member must call it with the same items.
-// Fewer than 16 items at each end are loaded singly, and nothing outside the span is read.
+/// Calls `visit(item)` or `visit(item, index)` once for each item of a span or view, on one of the
+/// team's threads, in rising order within a thread. Every member must call it with the same items.
+/// Fewer than 16 items at each end are loaded singly, and nothing outside the span is read.
 template <class Items, class Visit>
 static LODGE_HOST_DEVICE inline void bulk_for_each(const Items &items, team readers, Visit &&visit,
                                                    lodge_site caller = LODGE_CALLER) {

@@ -1,4 +1,5 @@
-/* What C11, C++17 and CUDA spell differently, so that the other headers can say it once.
+/** @file
+ * What C11, C++17 and CUDA spell differently, so that the other headers can say it once.
  * Throughout Lodge, a name that ends in an underscore is private. So is one that starts with
  * LODGE_PRIVATE_, where pasting decides its end. */
 #ifndef LODGE_LDG_COMPILER_H
@@ -6,25 +7,31 @@
 
 #include "platform.h"
 
-/* 1 checks every index and every view's lifetime. The whole program must agree on it. */
 #ifndef LODGE_CHECKED
+/** Defined as 1, checks every index and the lifetime of every view. The whole program must agree
+ * on it, and with the library, or it does not link. */
 #define LODGE_CHECKED 0
 #endif
 
-/* 1 makes this source file device code for the simulated device: it may read device views. */
 #ifndef LODGE_SIMULATE_DEVICE
+/** Define this as 1 to make a source file device code for the simulated device, so that it may
+ * read device views. */
 #define LODGE_SIMULATE_DEVICE 0
 #endif
 
-/* LODGE_NATIVE begins a function that is written once: device code under nvcc, host code
- * elsewhere. The `_native_` types of a collection or group follow the same rule.
- * LODGE_NATIVE_MEMBER does the same for a member function. */
 #if LODGE_GPU_COMPILER || LODGE_OPENMP_TARGET
+/** 1 if `LODGE_NATIVE` code is device code in this source file, else 0. */
 #define LODGE_NATIVE_IS_DEVICE 1
 #else
 #define LODGE_NATIVE_IS_DEVICE LODGE_SIMULATE_DEVICE
 #endif
+
+/** `LODGE_NATIVE` for a member function. */
 #define LODGE_NATIVE_MEMBER LODGE_DEVICE_ONLY
+
+/** Begins a function that is written once. It is device code in CUDA or HIP, and under
+ * `LODGE_OPENMP_TARGET` or `LODGE_SIMULATE_DEVICE`; elsewhere it is host code. The `_native_` types
+ * of a collection or group follow the same rule. */
 #define LODGE_NATIVE static inline LODGE_DEVICE_ONLY LODGE_MAYBE_UNUSED_
 
 #if defined(__cplusplus) && __cplusplus >= 202002L && !defined(LODGE_UNDER_NVRTC_)
@@ -36,17 +43,21 @@
 #define LODGE_JOIN_(left, right) LODGE_JOIN_NOW_(left, right)
 #define LODGE_JOIN_NOW_(left, right) left##right
 
-/* A type's tags, as bits. Every span, view and owner carries them as the length of an array type,
+/** A type's tags, as bits. Every span, view and owner carries them as the length of an array type,
  * which is the one way to attach a constant to a type in C. */
 enum {
-    LODGE_HOST = 1,
-    LODGE_DEVICE = 2,
-    LODGE_VALUE = 4,
-    LODGE_SEALED = 8,
-    LODGE_REFERENCE = 16,
-    LODGE_CONST_REFERENCE = 32
+    LODGE_HOST = 1,            /**< Its items are in the host's memory. */
+    LODGE_DEVICE = 2,          /**< Its items are in a device's memory. */
+    LODGE_VALUE = 4,           /**< It owns items that can be written. */
+    LODGE_SEALED = 8,          /**< It owns items that are checked and read-only. */
+    LODGE_REFERENCE = 16,      /**< It borrows items, and can write them. */
+    LODGE_CONST_REFERENCE = 32 /**< It borrows items, and only reads them. */
 };
+
+/** The tags of a span, iterator, view or owner, as a constant. `object` is not evaluated. */
 #define lodge_tags(object) sizeof(*(object).tags_)
+
+/** Whether `object` has any of `tags`, as a constant. */
 #define lodge_has_tag(object, tags) ((lodge_tags(object) & (size_t)(tags)) != 0)
 
 /* A static assertion that is an expression. nvcc crashes on one whose condition holds another, once

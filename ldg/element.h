@@ -1,14 +1,14 @@
-/* Which types can be elements, and how wide a load of one is. */
+/** @file
+ * Which types can be elements, and how wide a load of one is. */
 #ifndef LODGE_LDG_ELEMENT_H
 #define LODGE_LDG_ELEMENT_H
 
 #include "compiler.h"
 
-/* The largest power of two, up to 16, that divides `size`. Every element of an array that starts
+/** The largest power of two, up to 16, that divides `size`. Every element of an array that starts
  * on such a boundary lies on one too, so the width holds for any sub-span. */
 #define LODGE_LOAD_WIDTH(size) ((size) % 16 == 0 ? (size_t)16 : (size) & (0 - (size_t)(size)))
 
-/* Whether the bytes of a `Type` mean the same on the host and on a device. */
 #ifdef __cplusplus
 extern "C++" {
 namespace lodge {
@@ -22,6 +22,7 @@ inline constexpr bool is_plain_bytes =
     std::is_trivially_copyable_v<Element>;
 } // namespace detail
 
+/** `LODGE_IS_ELEMENT` for templates. */
 template <class Element>
 inline constexpr bool is_element =
     detail::is_plain_bytes<Element> && !std::is_pointer_v<Element> &&
@@ -30,6 +31,9 @@ inline constexpr bool is_element =
     !std::is_same_v<std::remove_cv_t<Element>, long double>;
 } // namespace lodge
 }
+
+/** Whether the bytes of a `Type` mean the same on the host and on a device. Any trivially copyable
+ * type will do but a pointer, a bare array, `long double` or a volatile type. */
 #define LODGE_IS_ELEMENT(Type) (::lodge::is_element<Type>)
 #else
 /* GCC and Clang give type class 5 to pointers, and to arrays, which decay. */

@@ -1,13 +1,15 @@
-/* The untyped inside of every span and view: an address, a count and, in a checked build, what is
+/** @file
+ * The untyped inside of every span and view: an address, a count and, in a checked build, what is
  * needed to name a mistake. The typed macros and templates all come down to these functions. */
 #ifndef LODGE_LDG_EXTENT_H
 #define LODGE_LDG_EXTENT_H
 
 #include "element.h"
 
+/** A run of items, with their type forgotten. It borrows them. */
 typedef struct lodge_extent {
-    void *data;
-    size_t size; /* items */
+    void *data;  /**< The first item. It may be null if there are none. */
+    size_t size; /**< The number of items. */
 #if LODGE_CHECKED
     const unsigned char *witness; /* a lodge_expiry in the data's memory space, or null */
     bool on_device;
@@ -15,34 +17,39 @@ typedef struct lodge_extent {
 #endif
 } lodge_extent;
 
-/* What a witness says of the views that point to it. */
+/** What a witness says of the views that point to it. A witness is a byte that outlives them, which
+ * a checked build looks at before each read. */
 typedef enum lodge_expiry {
-    LODGE_STILL_VALID,
-    LODGE_EXPIRED_BY_ARENA,
-    LODGE_EXPIRED_BY_RESIZE,
-    LODGE_EXPIRED_BY_SEAL,
-    LODGE_EXPIRED_BY_SYNC,
-    LODGE_EXPIRED_BY_FREE
+    LODGE_STILL_VALID,       /**< The view may be read. */
+    LODGE_EXPIRED_BY_ARENA,  /**< Its arena was reset. */
+    LODGE_EXPIRED_BY_RESIZE, /**< Its collection grew or was resized. */
+    LODGE_EXPIRED_BY_SEAL,   /**< Its group was sealed or reopened. */
+    LODGE_EXPIRED_BY_SYNC,   /**< Its edit ended. */
+    LODGE_EXPIRED_BY_FREE    /**< Its owner was freed. */
 } lodge_expiry;
 
-/* A run of items, whatever the width of their ids. */
+/** A run of items, whatever the width of their ids. */
 typedef struct lodge_bounds {
-    size_t first, count;
+    size_t first; /**< The index of the first. */
+    size_t count; /**< How many there are. */
 } lodge_bounds;
 
-/* The caller's place in the source. */
+/** The caller's place in the source. */
 typedef struct lodge_site {
-    const char *file;
-    int line;
+    const char *file; /**< A static string. */
+    int line;         /**< Counting from 1. */
 } lodge_site;
 
 LODGE_INLINE_ lodge_site lodge_site_at_(const char *file, int line) {
     lodge_site site = {file, line};
     return site;
 }
+
+/** The `lodge_site` of the line that it is written on. */
 #define LODGE_HERE lodge_site_at_(__FILE__, __LINE__)
 
-/* Reports a broken precondition and stops the program, or the kernel. */
+/** Prints a broken precondition, as `printf` would with at least one argument, and stops the
+ * program or the kernel. */
 #define LODGE_STOP(site, format, ...) LODGE_STOP_AT_((site).file, (site).line, format, __VA_ARGS__)
 
 #if LODGE_CHECKED
@@ -145,15 +152,15 @@ LODGE_INLINE_ lodge_extent lodge_extent_slice_(const lodge_extent *extent, lodge
     return slice;
 }
 
-/* Why a pointer cannot become a span. */
+/** Why a pointer cannot become a span. */
 typedef enum lodge_refusal {
-    LODGE_ACCEPTED,
-    LODGE_REFUSED_NULL,
-    LODGE_REFUSED_MISALIGNED, /* not on a multiple of LODGE_LOAD_WIDTH(sizeof item) */
-    LODGE_REFUSED_NOT_GLOBAL  /* shared, constant or local memory */
+    LODGE_ACCEPTED,           /**< It can. */
+    LODGE_REFUSED_NULL,       /**< It is null, with a count above 0. */
+    LODGE_REFUSED_MISALIGNED, /**< It is no multiple of the item's `LODGE_LOAD_WIDTH`. */
+    LODGE_REFUSED_NOT_GLOBAL  /**< It is to a GPU's shared, constant or local memory. */
 } lodge_refusal;
 
-/* A static string that explains `refusal`. */
+/** A static string that explains `refusal`. */
 LODGE_INLINE_ const char *lodge_refusal_text(lodge_refusal refusal) {
     switch (refusal) {
     case LODGE_ACCEPTED:

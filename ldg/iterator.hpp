@@ -1,4 +1,5 @@
-// The random-access iterator of every span. It borrows, and is a bare pointer in every build.
+/// @file
+/// The random-access iterator of every span. It borrows, and is a bare pointer in every build.
 #ifndef LODGE_LDG_ITERATOR_HPP
 #define LODGE_LDG_ITERATOR_HPP
 
@@ -17,8 +18,11 @@ extern "C++" {
 
 namespace lodge {
 
-// `Brand` names the collection, so that iterators of two collections do not compare.
+/// An iterator that reads through the policy `Access`. `Brand` names the collection, so that
+/// iterators of two collections do not compare.
 template <class Element, class Access, class Brand = void> struct iterator {
+    /// @{
+    /// Its policy, and the types that the standard asks for.
     using access = Access;
     using value_type = std::remove_const_t<Element>;
     using difference_type = ptrdiff_t;
@@ -32,6 +36,7 @@ template <class Element, class Access, class Brand = void> struct iterator {
         std::conditional_t<std::is_reference_v<reference> && (Access::spaces & LODGE_HOST) != 0,
                            std::contiguous_iterator_tag, iterator_category>;
 #endif
+    /// @}
 
     template <class lodge_access_>
     using pointer_if_addressable_ =
@@ -40,12 +45,17 @@ template <class Element, class Access, class Brand = void> struct iterator {
 
     Element *address_;
 
+    /// The item that it is at.
     LODGE_ITERATOR_READER_(reference operator*(), return Access::load(address_);)
+    /// The item `offset` further on.
     LODGE_ITERATOR_READER_(reference operator[](ptrdiff_t offset),
                            return Access::load(address_ + offset);)
-    // One that loads by value has no `->`, since a reference to a member of its copy would dangle.
+    /// The item's address. An iterator that loads by value has none, since a reference to a member
+    /// of its copy would dangle.
     LODGE_ITERATOR_READER_(pointer_if_addressable_<lodge_access_> operator->(), return address_;)
 
+    /// @{
+    /// Moves and compares as a pointer does, on either side, and reads nothing.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE iterator &operator+=(ptrdiff_t offset) {
         return address_ += offset, *this;
     }
@@ -91,6 +101,7 @@ template <class Element, class Access, class Brand = void> struct iterator {
     friend LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE bool operator>=(iterator left, iterator right) {
         return !(left < right);
     }
+    /// @}
 };
 
 } // namespace lodge

@@ -1,4 +1,5 @@
-/* All of ldg/: read-only loads, spans, iterators, searches and shapes and, in C++, bulk and tile
+/** @file
+ * All of ldg/: read-only loads, spans, iterators, searches and shapes and, in C++, bulk and tile
  * loads. It needs no other part of Lodge and no library. mdspan.cuh, which needs libcu++, is apart.
  */
 #ifndef LODGE_LDG_LDG_H

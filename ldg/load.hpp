@@ -1,4 +1,5 @@
-// Read-only loads of any element, and the access policies that spans and iterators read through.
+/// @file
+/// Read-only loads of any element, and the access policies that spans and iterators read through.
 #ifndef LODGE_LDG_LOAD_HPP
 #define LODGE_LDG_LOAD_HPP
 
@@ -6,15 +7,16 @@ extern "C++" {
 #include "extent.h"
 
 #if LODGE_GPU_COMPILER
-// Never defined: its name is the error message.
+/// Never defined, and not for calling: its name is the error when a kernel reads host memory.
 extern "C" LODGE_DEVICE_ONLY void lodge_host_memory_cannot_be_read_in_a_kernel();
 #endif
 
 namespace lodge {
 
+/// The bytes in each load of an `Element`: `LODGE_LOAD_WIDTH` of its size.
 template <class Element> inline constexpr size_t load_width = LODGE_LOAD_WIDTH(sizeof(Element));
 
-// What a load returns. A class is const so that `view[id] = x` cannot compile and do nothing.
+/// What a load returns. A class is const so that `view[id] = x` cannot compile and do nothing.
 template <class Element>
 using loaded =
     std::conditional_t<std::is_scalar_v<Element>, std::remove_const_t<Element>, const Element>;
@@ -103,8 +105,8 @@ static LODGE_HOST_DEVICE inline Element load_widest(const Element *address, size
 
 } // namespace detail
 
-// Reads `*address`: through `ld.global.nc` on a device, as wide as the address allows, and plainly
-// on the host. Nothing may write the value while the kernel runs.
+/// Reads `*address`: read-only on a GPU, as wide as the address allows, and plainly on the host.
+/// Nothing may write the value while the kernel runs.
 template <class Element> static LODGE_HOST_DEVICE inline loaded<Element> ldg(Element *address) {
     static_assert(std::is_const_v<Element>, "an ldg load needs a pointer to const");
     static_assert(is_element<Element>, "this type " LODGE_ELEMENT_RULE_);
@@ -116,12 +118,13 @@ template <class Element> static LODGE_HOST_DEVICE inline loaded<Element> ldg(Ele
         address, reinterpret_cast<uintptr_t>(address));
 }
 
-// A member of a span's item, with what its offset says of its alignment.
+/// A member of a span's item, with what its offset says of its alignment.
 template <class Element> struct part {
-    Element *address;
-    size_t low_bits;
+    Element *address; ///< Where it lies.
+    size_t low_bits;  ///< The address is a multiple of each power of two that this is.
 };
 
+/// The member that lies `offset` bytes into `*item`. The second argument gives only its type.
 template <class Item, class Element>
 static LODGE_HOST_DEVICE inline part<Element> part_of(Item *item, Element *, size_t offset) {
     using byte = std::conditional_t<std::is_const_v<Item>, const char, char>;
@@ -129,31 +132,39 @@ static LODGE_HOST_DEVICE inline part<Element> part_of(Item *item, Element *, siz
             offset | load_width<Item>};
 }
 
-// An access policy says where memory may be read (`spaces`), what a read gives (`reference`), and
-// how to read a whole item, aligned to its load width (`load`), or a part of one (`load_member`).
+/// The access policy that gives references. Any policy has these four members.
 template <unsigned Spaces> struct plain_access {
+    /// Where the memory may be read: `LODGE_HOST`, `LODGE_DEVICE` or both.
     static constexpr unsigned spaces = Spaces;
+    /// What a read gives.
     template <class Element> using reference = Element &;
+    /// Reads a whole item, which is aligned to its load width.
     template <class Element>
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE static Element &load(Element *item) {
         // Saying what every span guarantees makes plain accesses wide too.
         return *static_cast<Element *>(__builtin_assume_aligned(item, load_width<Element>));
     }
+    /// Reads one member of an item.
     template <class Element>
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE static Element &load_member(part<Element> member) {
         return *member.address;
     }
 };
 
-// Reads by value, in the widest words that fit. On a device each word comes from
-// `Loader::load(const Word *)`, where Word is an unsigned integer, uint2, uint4, float or double.
+/// The access policy that reads by value, in the widest words that fit. On a GPU each word comes
+/// from `Loader::load(const Word *)`, where `Word` is an unsigned integer, `uint2`, `uint4`,
+/// `ulonglong2`, `float` or `double`.
 template <unsigned Spaces, class Loader> struct word_access {
+    /// Where the memory may be read.
     static constexpr unsigned spaces = Spaces;
+    /// What a read gives: a copy.
     template <class Element> using reference = loaded<Element>;
+    /// Loads a whole item, which is aligned to its load width.
     template <class Element>
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE static loaded<Element> load(const Element *item) {
         return detail::load_words<load_width<Element>, Loader>(item);
     }
+    /// Loads one member of an item, in the widest words that its offset allows.
     template <class Element>
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE static loaded<Element>
     load_member(part<const Element> member) {
@@ -162,6 +173,7 @@ template <unsigned Spaces, class Loader> struct word_access {
     }
 };
 
+/// The access policy of const device views and ldg spans: wide, read-only loads.
 template <unsigned Spaces> struct ldg_access : word_access<Spaces, detail::read_only_word> {};
 
 namespace detail {
@@ -194,16 +206,17 @@ template <class Access> struct device_is_readable {
 };
 } // namespace detail
 
-// The type in which a LODGE_READER takes its caller's place.
+/// The type in which a `LODGE_READER` takes its caller's place.
 template <class Access>
 using reader_site = std::conditional_t<Access::spaces == LODGE_HOST, detail::host_site, lodge_site>;
 
 } // namespace lodge
 
-// Defines a member function that reads memory, in a class with an `access` policy. nvcc judges a
-// call by the callee's own annotation, which cannot depend on a template argument, so there is one
-// overload for each answer to "where may this be read?".
+/// Defines a const member function that reads memory, from its signature and then its body, in a
+/// class with an `access` policy. It can be called only where that policy may read.
 #define LODGE_READER(...) LODGE_READER_AS_(, (void)0, LODGE_DEVICE_ONLY, __VA_ARGS__)
+// nvcc judges a call by the callee's own annotation, which cannot depend on a template argument, so
+// there is one overload for each answer to "where may this be read?".
 #define LODGE_READER_AS_(on_host, host_check, on_device, signature, ...)                \
     template <class lodge_access_ = access,                                             \
               ::lodge::detail::if_spaces<lodge_access_, LODGE_HOST> = 0>                \

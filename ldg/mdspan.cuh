@@ -1,8 +1,9 @@
-// A span or view as a cuda::std::mdspan that reads as the span does: a const device view's goes
-// through ldg. This header alone in ldg/ needs libcu++, which comes with the CUDA Toolkit.
-//
-//     auto mesh = lodge::as_mdspan(densities, layers, rows, columns);
-//     float density = mesh(layer, row, column);
+/// @file
+/// A span or view as a cuda::std::mdspan that reads as the span does: a const device view's goes
+/// through ldg. This header alone in ldg/ needs libcu++, which comes with the CUDA Toolkit.
+///
+///     auto mesh = lodge::as_mdspan(densities, layers, rows, columns);
+///     float density = mesh(layer, row, column);
 #ifndef LODGE_LDG_MDSPAN_CUH
 #define LODGE_LDG_MDSPAN_CUH
 
@@ -13,9 +14,11 @@ extern "C++" {
 
 namespace lodge {
 
-// The data handle is the span, not a pointer: so no unchecked pointer gets in, and a checked build
-// still tests each read's bounds and lifetime.
+/// An mdspan's accessor that reads through a `Span`. Its data handle is the span, not a pointer: so
+/// no unchecked pointer gets in, and a checked build still tests each read's bounds and lifetime.
 template <class Span> struct span_accessor {
+    /// @{
+    /// What the standard asks of an accessor.
     using offset_policy = span_accessor;
     using element_type = typename Span::element_type;
     using reference = typename Span::reference;
@@ -28,17 +31,18 @@ template <class Span> struct span_accessor {
         items.extent_[0] = items.subspan(first).extent_[0];
         return items;
     }
+    /// @}
 };
 
-// For an mdspan over the caller's own memory. `T` is const.
+/// The accessor for an mdspan over the caller's own memory. `Element` is const.
 template <class Element> using ldg_accessor = span_accessor<ldg_span<Element>>;
 
-// The mdspan type of a span or view type, to name a kernel's parameter.
+/// The mdspan type of a span or view type, to name a kernel's parameter.
 template <class Items, class Extents, class Layout = cuda::std::layout_right>
 using mdspan_of = cuda::std::mdspan<typename detail::span_in<Items>::element_type, Extents, Layout,
                                     span_accessor<detail::span_in<Items>>>;
 
-// An mdspan with any layout's mapping. It borrows as `items` does, which must hold all of it.
+/// An mdspan with any layout's mapping. It borrows as `items` does, which must hold all of it.
 template <class Items, class Mapping, class Extents = typename Mapping::extents_type>
 static LODGE_HOST_DEVICE inline mdspan_of<Items, Extents, typename Mapping::layout_type>
 as_mdspan(const Items &items, const Mapping &mapping, lodge_site caller = LODGE_CALLER) {
@@ -46,7 +50,7 @@ as_mdspan(const Items &items, const Mapping &mapping, lodge_site caller = LODGE_
     return {items.all().subspan(0, size, caller), mapping, {}};
 }
 
-// The same in C order, with these extents.
+/// The same in C order, with these extents.
 template <class Items, class... Extent,
           std::enable_if_t<(std::is_integral_v<Extent> && ...), int> = 0>
 static LODGE_HOST_DEVICE inline auto as_mdspan(const Items &items, Extent... extent) {

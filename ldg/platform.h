@@ -35,15 +35,15 @@ extern "C++" {
 #endif
 
 #if defined(__CUDACC__) || LODGE_FOR_AMD_
+/** 1 if this source file is CUDA or HIP, and so can hold kernels; else 0. */
 #define LODGE_GPU_COMPILER 1
+/** Marks a function for both the host and kernels. It is empty under a host compiler. */
 #define LODGE_HOST_DEVICE __host__ __device__
+/** Marks a function for kernels. It is empty under a host compiler. */
 #define LODGE_DEVICE_ONLY __device__
 #else
-/** 1 if this source file is CUDA or HIP, and so can hold kernels; else 0. */
 #define LODGE_GPU_COMPILER 0
-/** Marks a function for both the host and kernels. It is empty under a host compiler. */
 #define LODGE_HOST_DEVICE
-/** Marks a function for kernels. It is empty under a host compiler. */
 #define LODGE_DEVICE_ONLY
 #endif
 

@@ -1,20 +1,23 @@
-/* Binary search over a sorted span, on the host or a device. Each macro gives an index from 0 to
- * the span's size, and evaluates its arguments once.
- *
- *     lodge_lower_bound(span, value)               the first item that is not less than `value`
- *     lodge_upper_bound(span, value)               the first item that is greater
- *     lodge_lower_bound_by(span, member, value)    the same by one member, which alone is loaded
- *     lodge_upper_bound_by(span, member, value)
- */
+/** @file
+ * Binary search over a sorted span, on the host or a device. Each macro gives an index from 0 to
+ * the span's size, and evaluates its arguments once. It compares with `<`, and `value` is anything
+ * that can be copied. */
 #ifndef LODGE_LDG_SEARCH_H
 #define LODGE_LDG_SEARCH_H
 
 #include "span.h"
 
+/** The index of the first item that is not less than `value`. */
 #define lodge_lower_bound(span, value) LODGE_BOUND_(span, value, LODGE_PROBE_ < lodge_wanted_)
+
+/** The index of the first item that is greater than `value`. */
 #define lodge_upper_bound(span, value) LODGE_BOUND_(span, value, !(lodge_wanted_ < LODGE_PROBE_))
+
+/** `lodge_lower_bound` by one member of the items, which alone is loaded. */
 #define lodge_lower_bound_by(span, member, value) \
     LODGE_BOUND_(span, value, LODGE_PROBE_MEMBER_(member) < lodge_wanted_)
+
+/** `lodge_upper_bound` by one member of the items, which alone is loaded. */
 #define lodge_upper_bound_by(span, member, value) \
     LODGE_BOUND_(span, value, !(lodge_wanted_ < LODGE_PROBE_MEMBER_(member)))
 

@@ -1,4 +1,5 @@
-/* N-dimensional indexing over a span, in C order: the last index varies fastest.
+/** @file
+ * N-dimensional indexing over a span, in C order: the last index varies fastest.
  *
  *     LODGE_SHAPE(Mesh, 3);
  *     const Mesh mesh = {{layers, rows, columns}};
@@ -11,23 +12,23 @@
 
 #include "span.h"
 
-/* Declares `struct { size_t extents[rank]; }`: a plain value, which can be an element too. */
+/** Declares `struct { size_t extents[rank]; }`: a plain value, which can be an element too. */
 #define LODGE_SHAPE(Name, rank) \
     typedef struct Name {       \
         size_t extents[rank];   \
     } Name
 
-/* The number of cells; SIZE_MAX, which no span or collection can hold, if that overflows. */
+/** The number of cells; SIZE_MAX, which no span or collection can hold, if that overflows. */
 #define lodge_cell_count(shape) lodge_cell_count_((shape).extents, LODGE_RANK_(shape))
 
-/* The cell's position in a span. */
+/** The cell's position in a span. */
 #define lodge_cell_index(shape, ...)                                                     \
     (LODGE_REQUIRE_(sizeof(LODGE_INDEXES_(__VA_ARGS__)) == sizeof((shape).extents),      \
                     "a cell needs one index for each dimension of its shape"),           \
      lodge_cell_index_((shape).extents, LODGE_INDEXES_(__VA_ARGS__), LODGE_RANK_(shape), \
                        LODGE_HERE))
 
-/* The cell's item; assignable if the span is writable. */
+/** The cell's item; assignable if the span is writable. */
 #define lodge_cell(span, shape, ...) lodge_nth(span, lodge_cell_index(shape, __VA_ARGS__))
 
 #define LODGE_RANK_(shape) (sizeof((shape).extents) / sizeof(size_t))

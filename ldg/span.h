@@ -1,4 +1,5 @@
-/* Loads, spans and iterators, in one spelling for C, C++ and device code.
+/** @file
+ * Loads, spans and iterators, in one spelling for C, C++ and device code.
  *
  *     LODGE_LDG_SPAN(Floats, const float);
  *
@@ -9,46 +10,39 @@
  *
  * Spans and iterators borrow: they are valid while their items are. Nothing here allocates or
  * blocks, and every macro evaluates each argument once. A collection's view stands for the span of
- * all its items.
- *
- *     lodge_ldg(pointer)                      read-only load through a pointer to const
- *     lodge_size(span), lodge_data(span)      item count and raw pointer; of views and owners too
- *     lodge_nth(span, index)                  an item; assignable if the span is writable
- *     lodge_nth_member(span, index, member)   one member, such as `box.low[axis]`, and no more
- *     lodge_front(span), lodge_back(span)
- *     lodge_subspan(span, first, count)
- *     lodge_begin(span), lodge_end(span)      iterators of one type
- *     lodge_get(iterator)                     the item
- *     lodge_advance(iterator, offset)         a moved copy
- *     lodge_distance(start, end)
- *     lodge_compare(left, <, right)           with any of == != < <= > >=
- */
+ * all its items. A checked build stops at an expired span, or an index or range out of bounds; it
+ * does not check an iterator once that has been taken. */
 #ifndef LODGE_LDG_SPAN_H
 #define LODGE_LDG_SPAN_H
 
 #include "extent.h"
 
-/* `extent_` is an array of one in a view and a pointer in an owner, so `->` reaches both. */
+/** The number of items in a span, a view or an owner. */
 #define lodge_size(span) ((size_t)(span).extent_->size)
+/* Above, `extent_` is an array of one in a view and a pointer in an owner: `->` reaches both. */
+
 #define LODGE_ITEM_SIZE_(span) sizeof(*(span).item_)
 
-/* Points `*span` at the caller's items, and returns a lodge_refusal: a refused span is unchanged.
- */
+/** Points the ldg span `*span` at the caller's items, through a pointer to const, and returns a
+ * `lodge_refusal`. It checks in every build, and a refused span is unchanged. */
 #define lodge_span_over(span, items, count)                                           \
     (LODGE_REQUIRE_(LODGE_SAME_TYPE_(&*(items), (span)->item_),                       \
                     "an ldg span needs a pointer to const elements of its own type"), \
      lodge_extent_over_((span)->extent_, items, count, LODGE_ITEM_SIZE_(*(span))))
 
+/** Compares two iterators of one type, with any of `==`, `!=`, `<`, `<=`, `>` and `>=`. */
 #define lodge_compare(left, comparison, right) \
     (LODGE_RELATED_(left, right), (left).address_ comparison(right).address_)
+
+/** The items from the iterator `start` to `end`, as a `ptrdiff_t`. */
 #define lodge_distance(start, end) (LODGE_RELATED_(start, end), (end).address_ - (start).address_)
 #define LODGE_RELATED_(left, right) \
     LODGE_REQUIRE_(LODGE_SAME_TYPE_(left, right), "these iterators are unrelated")
 
-/* Declares the iterator `name` and walks it over `span`. The outer loop runs once: it is there to
- * hold the span, so that `span` is evaluated once and `break` still works. */
+/** Begins a loop that declares the iterator `name`, and walks it over `span`. */
 #define lodge_for_each(name, span) \
     LODGE_WALK_(name, span, lodge_span_of_##name##_, lodge_once_for_##name##_)
+/* The outer loop runs once. It holds the span, so that that is evaluated once and `break` works. */
 #define LODGE_WALK_(name, span, held, once)                                \
     for (__typeof__(span) held = (span), *once = &held; once; once = NULL) \
         for (LODGE_ITERATOR_OF_(held) name = lodge_begin(held);            \
@@ -58,7 +52,7 @@
 #include "detail/member.hpp"
 #include "span.hpp"
 
-/* Declares `Name`, an ldg span of `Type`, which must be const, and `Name_iterator`. */
+/** Declares `Name`, an ldg span of `Type`, which must be const, and `Name_iterator`. */
 #define LODGE_LDG_SPAN(Name, Type)                                                      \
     static_assert(sizeof(::lodge::ldg_span<Type>) != 0, "instantiated for its checks"); \
     typedef ::lodge::span<Type, ::lodge::ldg_access<LODGE_HOST | LODGE_DEVICE>,         \
@@ -67,9 +61,18 @@
     typedef Name::iterator Name##_iterator
 
 #define LODGE_ITERATOR_OF_(span) decltype((span).end())
+
+/** The address of the first item of a span, a view or an owner. Loads through it are plain. */
 #define lodge_data(span) ::lodge::detail::data_in(span)
+
+/** Loads `*pointer`, which is const: on a GPU read-only, and as wide as the address allows. Nothing
+ * may write it while the kernel runs. */
 #define lodge_ldg(pointer) ::lodge::ldg(pointer)
+
+/** Item number `index`. It is assignable if the span is writable. */
 #define lodge_nth(span, index) (::lodge::detail::late(span)[index])
+
+/** One member of item number `index`, such as `box.low[axis]`, without loading the rest. */
 #define lodge_nth_member(span, index, member) LODGE_MEMBER_AT_(span, index, member)
 #define LODGE_MEMBER_AT_(span, index, member)                                          \
     (::lodge::detail::member_at((char(*)[__alignof__((span).item_->member)]) nullptr,  \
@@ -77,13 +80,27 @@
                                 ::lodge::detail::late(span).address_(index),           \
                                 (decltype(&(span).item_->member))nullptr,              \
                                 LODGE_OFFSET_OF_(__typeof__(*(span).item_), member)))
+
+/** The first item of a span that is not empty. */
 #define lodge_front(span) ((span).all().front())
+
+/** The last item of a span that is not empty. */
 #define lodge_back(span) ((span).all().back())
+
+/** The span of `count` items from number `first` on, of the same type. */
 #define lodge_subspan(span, first, count) (::lodge::detail::late(span).subspan(first, count))
+
+/** An iterator at the first item. */
 #define lodge_begin(span) ((span).begin())
+
+/** An iterator just past the last item. */
 #define lodge_end(span) ((span).end())
+
+/** The item that an iterator is at. It is assignable if the span is writable. */
 #define lodge_get(iterator) (*(iterator))
 #define LODGE_IN_PLACE_(iterator) (*(iterator))
+
+/** A copy of the iterator, moved by `offset` items, which may be negative. */
 #define lodge_advance(iterator, offset) ((iterator) + (offset))
 
 #else

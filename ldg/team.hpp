@@ -1,4 +1,5 @@
-// The threads that share one read, and the runs of items that they load at once.
+/// @file
+/// The threads that share one read, and the runs of items that they load at once.
 #ifndef LODGE_LDG_TEAM_HPP
 #define LODGE_LDG_TEAM_HPP
 
@@ -7,20 +8,24 @@ extern "C++" {
 
 namespace lodge {
 
-// This thread's place among those that share a read. Any `{rank, size}` with `rank < size` will do,
-// on the host too. Members never wait for one another, so they need not run together.
+/// This thread's place among those that share a read. Any `{rank, size}` with `rank < size` will
+/// do, on the host too. Members never wait for one another, so they need not run together.
 struct team {
-    size_t rank, size;
+    size_t rank; ///< This thread's number, from 0.
+    size_t size; ///< How many threads there are.
 
+    /// This thread alone.
     LODGE_HOST_DEVICE static constexpr team thread() { return {0, 1}; }
 
 #if LODGE_GPU_COMPILER
-    // A block's last warp may have fewer threads than the others.
+    /// This thread's warp, in a kernel. A block's last warp may have fewer threads than the others.
     LODGE_DEVICE_ONLY static team warp() { return block().warp_<LODGE_WARP_SIZE>(); }
+    /// This thread's block, in a kernel.
     LODGE_DEVICE_ONLY static team block() {
         return {(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x,
                 blockDim.x * blockDim.y * blockDim.z};
     }
+    /// All of the kernel's threads.
     LODGE_DEVICE_ONLY static team grid() {
         const team within = block();
         const size_t number =

@@ -1,11 +1,12 @@
-// Loading Count items per thread from a span or view, in the arrangements of CUB's block and warp
-// loads.
-//
-//     float mine[4] = {};
-//     const size_t count = lodge::load_blocked(mine, energies, lodge::team::grid().rank);
-//
-// Each function returns how many of the Count items exist. They come first in `into`, whose other
-// entries keep their values, so a partial tile needs no other care.
+/// @file
+/// Loading Count items per thread from a span or view, in the arrangements of CUB's block and warp
+/// loads.
+///
+///     float mine[4] = {};
+///     const size_t count = lodge::load_blocked(mine, energies, lodge::team::grid().rank);
+///
+/// Each function returns how many of the Count items exist. They come first in `into`, whose other
+/// entries keep their values, so a partial tile needs no other care.
 #ifndef LODGE_LDG_TILE_HPP
 #define LODGE_LDG_TILE_HPP
 
@@ -34,8 +35,9 @@ static LODGE_HOST_DEVICE inline size_t load_strided(Element (&into)[Count], cons
 
 } // namespace detail
 
-// `into[k]` is item `rank * Count + k`. The Count items are loaded as one, in the widest words that
-// divide their size, if the span starts on a multiple of that width, as a whole collection does.
+/// Loads neighbouring items: `into[k]` is item `rank * Count + k`. The Count items are loaded as
+/// one, in the widest words that divide their size, if the span starts on a multiple of that width,
+/// as a whole collection does.
 template <class Element, size_t Count, class Items>
 static LODGE_HOST_DEVICE inline size_t load_blocked(Element (&into)[Count], const Items &items,
                                                     size_t rank, lodge_site caller = LODGE_CALLER) {
@@ -52,7 +54,7 @@ static LODGE_HOST_DEVICE inline size_t load_blocked(Element (&into)[Count], cons
     return Count;
 }
 
-// `into[k]` is item `rank + k * size`, for the team's rank and size.
+/// Loads items a team apart: `into[k]` is item `rank + k * size`, for the team's rank and size.
 template <class Element, size_t Count, class Items>
 static LODGE_HOST_DEVICE inline size_t load_striped(Element (&into)[Count], const Items &items,
                                                     team readers,
@@ -61,8 +63,8 @@ static LODGE_HOST_DEVICE inline size_t load_striped(Element (&into)[Count], cons
     return detail::load_strided(into, items.all(), readers.rank, readers.size, caller);
 }
 
-// Each logical warp of `Width` threads takes the next `Width * Count` items, striped: `into[k]` is
-// item `warp * Width * Count + lane + k * Width`, where `rank` is `warp * Width + lane`.
+/// Each logical warp of `Width` threads takes the next `Width * Count` items, striped: `into[k]` is
+/// item `warp * Width * Count + lane + k * Width`, where `rank` is `warp * Width + lane`.
 template <size_t Width = LODGE_WARP_SIZE, class Element, size_t Count, class Items>
 static LODGE_HOST_DEVICE inline size_t load_warp_striped(Element (&into)[Count], const Items &items,
                                                          size_t rank,

@@ -8,7 +8,7 @@
  * names an untyped function, which is defined afterwards and makes the view. */
 #define LODGE_RULED_GROUP_(Name, MEMBERS, view)                                         \
     LODGE_BEGIN_DECLARATION_                                                            \
-    static inline lodge_status Name##_untyped_rule_(const lodge_member *lodge_group_);  \
+    LODGE_MAYBE_UNUSED_ static inline lodge_status Name##_untyped_rule_(const lodge_member *);  \
     MEMBERS(LODGE_ADMIT_MEMBER_)                                                        \
     LODGE_GROUP_OF_(Name, _group, LODGE_USERS_LIST_, MEMBERS, (),                       \
                     LODGE_EACH_FIELD_(MEMBERS, LODGE_MEMBER_PART_, Name)                \

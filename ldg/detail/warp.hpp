@@ -26,7 +26,7 @@ static LODGE_DEVICE_ONLY inline uint64_t add_with_peers(typename Warp::lanes pee
         before += static_cast<uint64_t>(Warp::count(with_bit & lower)) << bit;
         total += static_cast<uint64_t>(Warp::count(with_bit)) << bit;
     }
-    const uint64_t start = (peers & lower) == 0 ? Warp::add(counter, total) : 0;
+    const uint64_t start = (lower & peers) == 0 ? Warp::add(counter, total) : 0;
     return Warp::from_lane(peers, start, Warp::first(peers)) + before;
 }
 

@@ -22,17 +22,12 @@ lodge_status open_device(lodge_backend **device) {
     return lodge_simulated_open(device, NULL);
 }
 
-/* At -O3, GCC 12 crashes if it inlines all this into a `simd` loop. */
-__attribute__((noinline)) static void run_one(size_t thread, const arguments *given) {
-    run_thread(thread, given->suite, given->results);
-}
-
 static void run_region(const void *untyped, size_t launching_thread) {
     const arguments given = *(const arguments *)untyped;
     (void)launching_thread;
-#pragma omp target teams distribute parallel for simd firstprivate(given)
+#pragma omp target teams distribute parallel for firstprivate(given)
     for (size_t thread = 0; thread < THREAD_COUNT; ++thread)
-        run_one(thread, &given);
+        run_thread(thread, given.suite, given.results);
 }
 
 lodge_status run_threads(arguments given, lodge_stream stream) {

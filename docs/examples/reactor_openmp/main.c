@@ -16,8 +16,10 @@ static lodge_status open_gpu(lodge_backend **gpu) {
     return lodge_cuda_open(gpu, omp_get_default_device(), NULL);
 }
 
-/* The lookups are not sorted here, so each is a batch of its own. */
-LODGE_NATIVE unsigned result_of_lookup(Reactor_native_const_reference tables, size_t number) {
+/* The lookups are not sorted here, so each is a batch of its own. GCC 12 is unsafe when it inlines
+ * into a `simd` loop, and a call there needs a larger stack: see CMakeLists.txt. */
+__attribute__((noinline)) static unsigned result_of_lookup(Reactor_device_const_reference tables,
+                                                           size_t number) {
     uint64_t state = state_before_lookup(number);
     const Lookup lookup = draw_lookup(&state);
     Batch batch = {.material = lookup.material, .count = 1};
