@@ -86,7 +86,7 @@ extern "C++" {
 #endif
 
 /* Marks a deduction guide. Clang needed it to serve kernels, and from version 22 objects to it. */
-#if defined(__clang__) && __clang_major__ >= 22
+#if defined(__clang__) && __clang_major__ >= 22 && !defined(__NVCC__)
 #define LODGE_GUIDE_
 #else
 #define LODGE_GUIDE_ LODGE_HOST_DEVICE
