@@ -50,12 +50,12 @@ static vendor_error take_fingerprint(uint64_t *fingerprint, const void *address)
     return is_gone ? 0 : error;
 }
 
-vendor_error vendor_context_id(uint64_t *id, void *untyped) {
-    const hip_context *context = untyped;
-    const void *marker = context->marker;
+vendor_error vendor_context_id(uint64_t *id, void *context) {
+    const hip_context *gpu = context;
+    const void *marker = gpu->marker;
     uint64_t fingerprint = 0;
     const vendor_error error = marker ? take_fingerprint(&fingerprint, marker) : 0;
-    *id = marker && fingerprint == context->marker_fingerprint ? context->markers_made : 0;
+    *id = marker && fingerprint == gpu->marker_fingerprint ? gpu->markers_made : 0;
     return error;
 }
 
