@@ -17,7 +17,7 @@ from pathlib import Path
 
 DATABASES = [Path("build", name, "compile_commands.json") for name in ("wheel", "checked")]
 LANGUAGES = {
-    ".c": "-std=c11 -D_GNU_SOURCE=1",
+    ".c": "-std=c11 -D_GNU_SOURCE=1 -fopenmp",
     ".cpp": "-std=c++17",
     ".cu": "-std=c++17 -xcuda --cuda-device-only --cuda-gpu-arch=sm_80 -nocudainc -nocudalib "
     "-Wno-unknown-cuda-version -Xclang -fcuda-allow-variadic-functions -include .ci/cuda_shim.h",
@@ -25,7 +25,7 @@ LANGUAGES = {
 FLAG = re.compile(r"(?<= )(?:-[DI]|-isystem[ =]|-std=|-mavx)(?:[^\s\"\\]|\\.|\".*?\")*")
 # With -MG, a header that is not on this machine is listed without a folder before it.
 OUT_OF_REACH = re.compile(
-    r"((?<=[ /])(?:thrust|cub|cuda/std)/|cuda_fp16|(?<= )(?:cuda|nanobind/|Eigen/))"
+    r"((?<=[ /])(?:thrust|cub|cuda/std)/|cuda_fp16|(?<= )(?:cuda|nanobind/|Eigen/|omp\.h))"
 )
 EVERYWHERE = ["-Ibuild/checked/include", "-Itests", "-I."]
 

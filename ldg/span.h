@@ -98,7 +98,8 @@
 
 /** The item that an iterator is at. It is assignable if the span is writable. */
 #define lodge_get(iterator) (*(iterator))
-#define LODGE_IN_PLACE_(iterator) (*(iterator))
+/* Spelled out, since Clang gives its reason for refusing a call, but not an operator. */
+#define LODGE_IN_PLACE_(iterator) ((iterator).operator*())
 
 /** A copy of the iterator, moved by `offset` items, which may be negative. */
 #define lodge_advance(iterator, offset) ((iterator) + (offset))

@@ -122,14 +122,14 @@ class CompileErrors(unittest.TestCase):
         self.assertRegex(message[:READABLE_LENGTH], expected)
 
 
-def add_tests(suite, compiler):
+def add_tests(suite, compiler, misuses):
     add_test(suite, f"{compiler.name}: controls", CompileErrors.controls_compile, compiler)
-    for misuse in cases_for(compiler):
+    for misuse in misuses:
         add_test(suite, f"{compiler.name}: {misuse}", CompileErrors.is_refused, compiler, misuse)
 
 
 for each in GCC, GXX, CLANG, CLANGXX, NVCC:
-    add_tests(CompileErrors, each)
+    add_tests(CompileErrors, each, cases_for(each))
 
 if __name__ == "__main__":
     main()

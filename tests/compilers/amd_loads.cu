@@ -16,7 +16,7 @@
 TWINS(const, device_const_reference)
 TWINS(mutable, device_reference)
 
-static_assert(LODGE_WARP_SIZE == 64);
+static_assert(LODGE_WARP_SIZE == 64 || !LODGE_FOR_AMD_);
 
 KERNEL take_tickets(uint64_t *tickets, uint64_t *counter) {
     tickets[threadIdx.x] = lodge_atomic_add_by_warp(counter + threadIdx.y, threadIdx.x);

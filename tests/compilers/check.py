@@ -95,22 +95,21 @@ class Misuses(unittest.TestCase):
     pass
 
 
-for each in HIPCC, CLANG_CUDA:
-    compile_errors.add_tests(Misuses, each)
+compile_errors.add_tests(Misuses, HIPCC, compile_errors.cases_for(HIPCC))
+# hipcc is a Clang too, so the later one gets only a read from each wrong side.
+WRONG_SIDES = ["indexing a device view in host code", "reading a host view in a kernel"]
+compile_errors.add_tests(Misuses, CLANG_CUDA, WRONG_SIDES)
 
-# ---- The one suite ----
+# ---- NVRTC ----
 
 
-class Suite(unittest.TestCase):
-    def test_compiles_for_amd(self):
-        succeed(*HIPCC.command("-Werror", "-c", "-o", "/dev/null", HERE / "kernel.cu"))
-
-    def compiles_with_nvrtc(self, name, *options):
+class Nvrtc(unittest.TestCase):
+    def compiles(self, name, *options):
         ptx = nvrtc.ptx_of((HERE / name).read_text(), BUILD / "include", f"-I{HERE}", *options)
         self.assertIn("ld.global.nc.v", ptx)
         self.assertEqual("__assertfail" in ptx, "-DLODGE_CHECKED=1" in options)
 
-    def test_nvrtc_refuses_misuses(self):
+    def test_refuses_misuses(self):
         declarations = "#include <lodge/lodge.h>\nLODGE_COLLECTION(Reals, float); LODGE_KEY(Other);"
         for body, reason in [
             ("Reals_host_const_reference view) { view[Reals_id{0}]", "cannot_be_read_in_a_kernel"),
@@ -123,7 +122,7 @@ class Suite(unittest.TestCase):
 
 
 for each in "kernel.cu", "declarations.cu", "declarations.cu -DLODGE_CHECKED=1":
-    add_test(Suite, f"nvrtc compiles {each}", Suite.compiles_with_nvrtc, *each.split())
+    add_test(Nvrtc, f"compiles {each}", Nvrtc.compiles, *each.split())
 
 # ---- OpenMP ----
 

@@ -30,9 +30,9 @@ LODGE_GROUP_WITH_RULE(Event, EVENT, event) {
                : lodge_fail(LODGE_ERROR_CONTENTS, "solid");
 }
 
-extern "C" __global__ void read(Event_device_const_reference event, float *total) {
+extern "C" __global__ void read_event(Event_device_const_reference event, uint32_t *numbers) {
     const Hit hit = event.records[Wide_id{threadIdx.x}];
-    *total = hit.shape.visit([](auto id) { return id.index; }) + hit.errors[1][0] +
-             lodge_find(event.grids, Grids_id{0}, *total).fraction +
-             lodge_id_of_text(event.names, Names_id{0}, "box", 3).index;
+    numbers[0] = hit.shape.visit([](auto id) { return id.index; });
+    numbers[1] = lodge_find(event.grids, Grids_id{0}, hit.errors[1][0]).bin;
+    numbers[2] = lodge_id_of_text(event.names, Names_id{0}, "box", 3).index;
 }

@@ -2,7 +2,6 @@ if(NOT LODGE_OPENMP_FLAGS)
   return()
 endif()
 lodge_add_program(reactor_openmp SOURCES main.c ../reactor/build.c)
-target_include_directories(reactor_openmp PRIVATE ../reactor)
 target_compile_options(reactor_openmp PRIVATE ${LODGE_OPENMP_FLAGS})
 # Each lane of a `simd` loop has only 128 bytes of stack otherwise, and nothing checks that.
 target_link_options(reactor_openmp PRIVATE ${LODGE_OPENMP_FLAGS}

@@ -1,7 +1,7 @@
 /* The reactor's lookups on a GPU, in plain C, with each of its three indexes. */
 #define LODGE_OPENMP_TARGET 1
-#include "lookup.h"
-#include "reactor.h"
+#include "../reactor/lookup.h"
+#include "../reactor/reactor.h"
 
 #include <omp.h>
 
