@@ -9,6 +9,9 @@ test_packages=("${bench_packages[@]}" python3 'pkg-config?' 'git?' 'libopenmpi-d
 sanitizer_packages=("${test_packages[@]%\?}" libclang-rt-dev)
 coverage_packages=("${test_packages[@]%\?}" gcovr)
 docs_packages=(build-essential doxygen python3)
+hip_packages=("${bench_packages[@]}" python3 pkg-config 'hipcc?' 'libamdhip64-dev?'
+    'librocprim-dev?')
+compiler_packages=("${hip_packages[@]}" 'clang-22?' gcc-offload-nvptx)
 lint_packages=("${test_packages[@]%\?}" doxygen clang-format clang-tidy shellcheck)
 
 has_command() { command -v "$1" >/dev/null; }
@@ -23,9 +26,10 @@ is_present() {
     libcriterion-dev) has_header criterion/criterion.h ;;
     libeigen3-dev) has_header eigen3/Eigen/Core ;;
     libjemalloc-dev) has_header jemalloc/jemalloc.h ;;
+    librocprim-dev) has_header rocprim/rocprim.hpp ;;
     libxxhash-dev) has_header xxhash.h ;;
     libopenmpi-dev) echo '#include <mpi.h>' | mpicc -E -xc /dev/stdin ;;
-    gcc-*-offload-nvptx) test -x "$(gcc -print-prog-name=accel/nvptx-none/mkoffload)" ;;
+    gcc-offload-nvptx) test -x "$(gcc -print-prog-name=accel/nvptx-none/mkoffload)" ;;
     iproute2) PATH=$PATH:/usr/sbin:/sbin has_command ip ;;
     openmpi-bin) has_command mpiexec ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.asan*" ;;

@@ -25,7 +25,8 @@ LANGUAGES = {
 FLAG = re.compile(r"(?<= )(?:-[DI]|-isystem[ =]|-std=|-mavx)(?:[^\s\"\\]|\\.|\".*?\")*")
 # With -MG, a header that is not on this machine is listed without a folder before it.
 OUT_OF_REACH = re.compile(
-    r"((?<=[ /])(?:thrust|cub|cuda/std)/|cuda_fp16|(?<= )(?:cuda|nanobind/|Eigen/|omp\.h))"
+    r"((?<=[ /])(?:thrust|cub|cuda/std)/|cuda_fp16|hip_runtime\.h"
+    r"|(?<= )(?:cuda|hip/|nanobind/|Eigen/|omp\.h))"
 )
 EVERYWHERE = ["-Ibuild/checked/include", "-Itests", "-I."]
 
@@ -41,7 +42,8 @@ def commands_by_file() -> dict[Path, str]:
 def any_command(commands: dict[Path, str]) -> str:
     """For a file that no target compiles: it may use any package that the others do."""
     packages = {flag for each in commands.values() for flag in FLAG.findall(each)}
-    return "cc " + " ".join(flag for flag in sorted(packages) if flag.startswith("-isystem"))
+    folders = " ".join(flag for flag in sorted(packages) if flag.startswith("-isystem"))
+    return f"cc -D__HIP_PLATFORM_AMD__ {folders}"
 
 
 def flags_for(file: Path, command: str) -> list[str]:
