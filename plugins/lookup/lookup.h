@@ -10,7 +10,8 @@
  *     const double cross_section = lodge_curve_value(tables.curves, iron, energy);
  *
  * Each declaration gives an ordinary group, which holds any number of tables, and a `Name_id` for
- * them. The group's members are private.
+ * them. The group's members are private, and so are the types that it may declare for them:
+ * `Name_tables`, `Name_reals`, `Name_bucket` and `Name_buckets`.
  *
  * A call that adds a table takes that group in a host value as its `owner`. It copies its input,
  * invalidates the group's views and returns a status. Bad contents give `LODGE_ERROR_CONTENTS`,

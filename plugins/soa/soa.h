@@ -25,7 +25,8 @@
 #endif
 
 /** Declares `Name`, with its own `Name_id` and `Name_range`, from a record and its field list.
- * `Name_row` is the record, and `Name_field` is the column of each field. */
+ * `Name_row` is the record, and `Name_field` is the column of each field. An array field's planes
+ * are the collection `Name_field_plane`. The name `Name_field_column` is taken, and private. */
 #define LODGE_SOA(Name, Record, FIELDS) \
     LODGE_KEY(Name);                    \
     LODGE_KEYED_SOA(Name, Record, FIELDS, Name)

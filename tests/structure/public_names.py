@@ -17,12 +17,19 @@ NAME = re.compile(r"\b(?:lodge|LODGE)_(?!PRIVATE_)\w*[^\W_]\b")
 GENERATED_NAME = re.compile(r"\bName_\w*[^\W_]\b")
 # These are only preprocessed, so they can all declare one name.
 DECLARATIONS = """
-#include <lodge/collection/collection.h>
+#include <lodge/lookup/lookup.h>
+#include <lodge/soa/fixed.h>
+#include <lodge/soa/soa.h>
+#include <lodge/stack/stack.h>
 #define ONE(X) X(Key, name)
+#define ARRAY(X) X(int, field, [2])
 LODGE_KEY64(Name) LODGE_COLLECTION(Name, int) LODGE_TEXT(Name) LODGE_GROUP(Name, ONE)
 LODGE_RECORD(Name, ONE) LODGE_QUANTITY(Name, int, "") LODGE_ARRAY(Name, int, [1])
 LODGE_ENUM(Name, int, ONE) LODGE_TAGGED_ID(Name, ONE) LODGE_GROUP_WITH_RULE(Name, ONE, view)
-LODGE_TEMPLATE_GROUP(Name, ONE)
+LODGE_TEMPLATE_GROUP(Name, ONE) LODGE_LDG_SPAN(Name, int) LODGE_SHAPE(Name, 1)
+LODGE_GRIDS(Name, float) LODGE_CURVES(Name, float) LODGE_FIELDS(Name, float) LODGE_CHOICES(Name)
+LODGE_DISTRIBUTIONS(Name, float) LODGE_MAPS(Name, int, Key) LODGE_TEXT_MAPS(Name, Key)
+LODGE_SOA(Name, Record, ARRAY) LODGE_FIXED_SOA(Name, Soa, ARRAY, 1) LODGE_STACK(Name, Items)
 """
 
 
@@ -44,8 +51,8 @@ def descriptions_in(folder):
 def generated_names():
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "lodge").mkdir()
-        for name, folder in FOLDERS.items():
-            Path(scratch, "lodge", name).symlink_to(folder)
+        for name, target in {**FOLDERS, "lodge.h": ROOT / "lodge.h"}.items():
+            Path(scratch, "lodge", name).symlink_to(target)
         command = ["c++", "-E", "-std=c++17", "-I", scratch, "-xc++", "-"]
         return set(
             GENERATED_NAME.findall(subprocess.check_output(command, input=DECLARATIONS, text=True))
@@ -66,6 +73,8 @@ def problems_in(folder):
         if missing := set(NAME.findall(code)).difference(described, guard):
             yield f"{path}: not in the reference: {' '.join(sorted(missing))}"
     mentioned = {name for _, text in descriptions for name in GENERATED_NAME.findall(text)}
+    # A collection that a declaration makes for itself has the types of any other.
+    mentioned |= {inner + name.removeprefix("Name") for inner in mentioned for name in mentioned}
     if missing := generated_names() - mentioned:
         yield f"generated, but in no comment: {' '.join(sorted(missing))}"
 
