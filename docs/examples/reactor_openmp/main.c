@@ -16,10 +16,8 @@ static lodge_status open_gpu(lodge_backend **gpu) {
     return lodge_cuda_open(gpu, omp_get_default_device(), NULL);
 }
 
-/* The lookups are not sorted here, so each is a batch of its own. GCC 12 is unsafe when it inlines
- * into a `simd` loop, and a call there needs a larger stack: see CMakeLists.txt. */
-__attribute__((noinline)) static unsigned result_of_lookup(Reactor_device_const_reference tables,
-                                                           size_t number) {
+/* The lookups are not sorted here, so each is a batch of its own. */
+static unsigned result_of_lookup(Reactor_device_const_reference tables, size_t number) {
     uint64_t state = state_before_lookup(number);
     const Lookup lookup = draw_lookup(&state);
     Batch batch = {.material = lookup.material, .count = 1};
@@ -30,7 +28,7 @@ __attribute__((noinline)) static unsigned result_of_lookup(Reactor_device_const_
 
 static uint64_t sum_of_lookups(Reactor_device_const_reference tables, size_t count) {
     uint64_t sum = 0;
-#pragma omp target teams distribute parallel for simd firstprivate(tables) reduction(+ : sum)
+#pragma omp target teams distribute parallel for firstprivate(tables) reduction(+ : sum)
     for (size_t number = 0; number < count; ++number)
         sum += result_of_lookup(tables, number);
     return sum;
