@@ -6,8 +6,7 @@
  *     lodge_interop_tables *tables;
  *     lodge_interop_array densities;
  *     LODGE_TRY(lodge_interop_open(&tables, "tables.lodge"));
- *     LODGE_TRY(lodge_interop_find(&densities, tables, "materials.density", "float64", 1,
- * "g/cm^3"));
+ *     LODGE_TRY(lodge_interop_find(&densities, tables, "densities", "float64", 1, "g/cm^3"));
  *
  * The Fortran module `lodge` stands on these. */
 #ifndef LODGE_INTEROP_INTEROP_H
@@ -45,12 +44,14 @@ LODGE_API lodge_status lodge_interop_mirror(lodge_interop_tables **mirror,
  * | argument | meaning |
  * |---|---|
  * | `path` | a member, then any fields and indexes from 0, joined by dots: `materials.tint.2` |
- * | `type` | `bool`, `int8` to `int64`, `uint8` to `uint64`, `float16` to `float64`, `bfloat16`,
- * `complex64` or `complex128` | | `width` | the numbers in each item, or 0 for any | | `unit` | the
- * unit that they must have, `""` for none, or null for any |
+ * | `type` | the name of the numbers' type |
+ * | `width` | the numbers in each item, or 0 for any |
+ * | `unit` | the unit that they must have, `""` for none, or null for any |
  *
- * Ids are unsigned, and a range is two of them, `first` and `count`. Characters and whole records
- * are `uint8`. A matrix column's planes lie apart, so it needs all of its indexes.
+ * The types are `bool`, `int8` to `int64`, `uint8` to `uint64`, `float16` to `float64`, `bfloat16`,
+ * `complex64` and `complex128`. Ids are unsigned, and a range is two of them, `first` and `count`.
+ * Characters and whole records are `uint8`. A matrix column's planes lie apart, so it needs all of
+ * its indexes.
  *
  * A path that leads nowhere gives `LODGE_ERROR_ARGUMENT`. So do a packed field that is not aligned,
  * and a scalar of a mirror, since scalars stay on the host. Another type, width or unit gives
