@@ -1,5 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
 lodge_add_program(lodge_bench SOURCES ${sources} USES lodge_reactor)
+# `./run bench` and CI ask for it by name. It would add a fifth to the build of the tests.
+set_target_properties(lodge_bench PROPERTIES EXCLUDE_FROM_ALL ON)
 foreach(plugin cccl fill lookup soa stack)
   if(TARGET lodge::${plugin})
     target_link_libraries(lodge_bench PRIVATE lodge::${plugin})
