@@ -34,6 +34,7 @@ __device__ float fmaf(float, float, float);
 __device__ double fmax(double, double);
 __device__ double fmin(double, double);
 __device__ double exp(double), log1p(double), sqrt(double), frexp(double, int *);
+__device__ float exp2f(float), fminf(float, float), fmaxf(float, float);
 __device__ float expf(float), log1pf(float), sqrtf(float), frexpf(float, int *);
 __device__ double nextafter(double, double), __dsub_rn(double, double);
 __device__ float nextafterf(float, float), __fsub_rn(float, float);

@@ -24,9 +24,10 @@ LANGUAGES = {
 }
 FLAG = re.compile(r"(?<= )(?:-[DI]|-isystem[ =]|-std=|-mavx)(?:[^\s\"\\]|\\.|\".*?\")*")
 # With -MG, a header that is not on this machine is listed without a folder before it.
+# eos.h and xray.h are made by `lodge header` while the tests run.
 OUT_OF_REACH = re.compile(
     r"((?<=[ /])(?:thrust|cub|cuda/std)/|cuda_fp16|hip_runtime\.h"
-    r"|(?<= )(?:cuda|hip/|nanobind/|Eigen/|omp\.h))"
+    r"|(?<= )(?:cuda|hip/|nanobind/|Eigen/|(?:omp|eos|xray)\.h))"
 )
 EVERYWHERE = ["-Ibuild/checked/include", "-Itests", "-I."]
 

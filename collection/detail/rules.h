@@ -6,21 +6,21 @@
 
 /* The user's rule takes a view type that does not exist until the group is declared. So the outline
  * names an untyped function, which is defined afterwards and makes the view. */
-#define LODGE_RULED_GROUP_(Name, MEMBERS, view)                                         \
-    LODGE_BEGIN_DECLARATION_                                                            \
-    LODGE_MAYBE_UNUSED_ static inline lodge_status Name##_untyped_rule_(const lodge_member *);  \
-    MEMBERS(LODGE_ADMIT_MEMBER_)                                                        \
-    LODGE_GROUP_OF_(Name, _group, LODGE_USERS_LIST_, MEMBERS, (),                       \
-                    LODGE_EACH_FIELD_(MEMBERS, LODGE_MEMBER_PART_, Name)                \
-                        LODGE_RULE_PART_(Name##_untyped_rule_))                         \
-    static inline lodge_status Name##_rule_(Name##_host_const_reference);               \
-    static inline lodge_status Name##_untyped_rule_(const lodge_member *lodge_group_) { \
-        Name##_host_const_reference lodge_viewed_;                                      \
-        memset((void *)&lodge_viewed_, 0, sizeof lodge_viewed_);                        \
-        lodge_member_view(&lodge_viewed_, lodge_group_, LODGE_HERE);                    \
-        LODGE_RETURN_WITHOUT_THROWING_(Name##_rule_(lodge_viewed_))                     \
-    }                                                                                   \
-    LODGE_END_DECLARATION_;                                                             \
+#define LODGE_RULED_GROUP_(Name, MEMBERS, view)                                                \
+    LODGE_BEGIN_DECLARATION_                                                                   \
+    LODGE_MAYBE_UNUSED_ static inline lodge_status Name##_untyped_rule_(const lodge_member *); \
+    MEMBERS(LODGE_ADMIT_MEMBER_)                                                               \
+    LODGE_GROUP_OF_(Name, _group, LODGE_USERS_LIST_, MEMBERS, (),                              \
+                    LODGE_EACH_FIELD_(MEMBERS, LODGE_MEMBER_PART_, Name)                       \
+                        LODGE_RULE_PART_(Name##_untyped_rule_))                                \
+    static inline lodge_status Name##_rule_(Name##_host_const_reference);                      \
+    static inline lodge_status Name##_untyped_rule_(const lodge_member *lodge_group_) {        \
+        Name##_host_const_reference lodge_viewed_;                                             \
+        memset((void *)&lodge_viewed_, 0, sizeof lodge_viewed_);                               \
+        lodge_member_view(&lodge_viewed_, lodge_group_, LODGE_HERE);                           \
+        LODGE_RETURN_WITHOUT_THROWING_(Name##_rule_(lodge_viewed_))                            \
+    }                                                                                          \
+    LODGE_END_DECLARATION_;                                                                    \
     static inline lodge_status Name##_rule_(const Name##_host_const_reference view)
 
 /* The library is C, so an exception must not pass through it. */

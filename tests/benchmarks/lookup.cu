@@ -194,9 +194,10 @@ struct field_by_hand {
         int cell = 0;
         float along[3];
         for (float &fraction : along) {
-            const float steps = fminf(fmaxf((coordinate(random) - low) * per_step, 0), size - 1);
+            const float steps = fminf(fmaxf((coordinate(random) - low) * per_step, 0),
+                                      static_cast<float>(size - 1));
             const int bin = min(static_cast<int>(steps), size - 2);
-            fraction = steps - bin;
+            fraction = steps - static_cast<float>(bin);
             cell = cell * size + bin;
         }
         float sum = 0;

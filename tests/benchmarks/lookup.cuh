@@ -137,7 +137,7 @@ void race_on_host(Lodge lodge, Baseline baseline, size_t index_bytes, size_t tab
     detail("one host thread: %.1f ns, against %.1f ns (%.2f); index: %.0f KiB, against %.0f KiB of "
            "the baseline's tables",
            result.lodge_ms * 1e6 / count, *result.baseline_ms * 1e6 / count, result.ratio(),
-           index_bytes / 1024.0, table_bytes / 1024.0);
+           static_cast<double>(index_bytes) / 1024, static_cast<double>(table_bytes) / 1024);
 }
 
 template <class View> size_t bytes_in(const View &view) {

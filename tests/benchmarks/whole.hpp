@@ -66,6 +66,7 @@ inline packed pack_by_hand(const vectors &all, bool with_ranges) {
     const size_t value_count = count_values(all);
     const size_t size =
         value_count * sizeof(double) + with_ranges * all.size() * sizeof(Table_range);
+    // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): no row has empty tables
     double *values = static_cast<double *>(malloc(size));
     check(values, "out of memory");
     Table_range *range = reinterpret_cast<Table_range *>(values + value_count);

@@ -94,14 +94,15 @@ template <class Value, class Id> void bind_grids(nb::module_ &module, const char
     using real = real_in<Value>;
     bind_tables<Value>(module, name)
         .def("add",
-             [](tables<Value> &self, packed<double> points, nb::tuple given) {
+             [](tables<Value> &self, const packed<double> &points, const nb::tuple &given) {
                  const lodge_table_options options = options_of(given);
                  Id grid;
                  check(lodge_add_grid(&grid, *self.value, axis_of(points), &options));
                  return grid.index;
              })
-        .def("find", [](const tables<Value> &self, output<uint32_t> bins, output<real> fractions,
-                        input<uint32_t> ids, input<double> places) {
+        .def("find", [](const tables<Value> &self, const output<uint32_t> &bins,
+                        const output<real> &fractions, const input<uint32_t> &ids,
+                        const input<double> &places) {
             const auto grids = lodge::view(self.value);
             for (size_t each = 0; each < ids.size(); ++each) {
                 const auto place = lodge_find(grids, Id{ids(each)}, places(each));
@@ -113,21 +114,21 @@ template <class Value, class Id> void bind_grids(nb::module_ &module, const char
 
 template <class Value, class Id> void bind_curves(nb::module_ &module, const char *name) {
     bind_tables<Value>(module, name)
-        .def(
-            "add",
-            [](tables<Value> &self, packed<double> points, packed<double> values, nb::tuple given) {
-                const lodge_table_options options = options_of(given);
-                Id curve;
-                check(
-                    lodge_add_curve(&curve, *self.value, axis_of(points), values.data(), &options));
-                return curve.index;
-            })
+        .def("add",
+             [](tables<Value> &self, const packed<double> &points, const packed<double> &values,
+                const nb::tuple &given) {
+                 const lodge_table_options options = options_of(given);
+                 Id curve;
+                 check(lodge_add_curve(&curve, *self.value, axis_of(points), values.data(),
+                                       &options));
+                 return curve.index;
+             })
         .def("layout",
              [](const tables<Value> &self, uint32_t curve) {
                  return nb::make_tuple(1, self.value->curves[Id{curve}].form.width);
              })
-        .def("evaluate", [](const tables<Value> &self, output<real_in<Value>> results,
-                            input<uint32_t> ids, const std::vector<input<double>> &axes) {
+        .def("evaluate", [](const tables<Value> &self, const output<real_in<Value>> &results,
+                            const input<uint32_t> &ids, const std::vector<input<double>> &axes) {
             const input<double> &places = axes.at(0);
             const auto curves = lodge::view(self.value);
             const size_t width = results.shape(1);
@@ -141,7 +142,7 @@ template <class Value, class Id> void bind_fields(nb::module_ &module, const cha
     bind_tables<Value>(module, name)
         .def("add",
              [](tables<Value> &self, const std::vector<packed<double>> &points,
-                packed<double> values, nb::tuple given) {
+                const packed<double> &values, const nb::tuple &given) {
                  const lodge_table_options options = options_of(given);
                  std::vector<lodge_axis> axes(points.size());
                  std::transform(points.begin(), points.end(), axes.begin(), axis_of);
@@ -158,8 +159,8 @@ template <class Value, class Id> void bind_fields(nb::module_ &module, const cha
                                    [](const auto &grid) { return grid.points.count != 0; });
                  return nb::make_tuple(axes, record.form.width);
              })
-        .def("evaluate", [](const tables<Value> &self, output<real_in<Value>> results,
-                            input<uint32_t> ids, const std::vector<input<double>> &axes) {
+        .def("evaluate", [](const tables<Value> &self, const output<real_in<Value>> &results,
+                            const input<uint32_t> &ids, const std::vector<input<double>> &axes) {
             const auto fields = lodge::view(self.value);
             const size_t width = results.shape(1);
             for (size_t each = 0; each < ids.size(); ++each) {
@@ -180,13 +181,13 @@ void bind_choices(nb::module_ &module) {
     using choices = tables<Choices_host_value>;
     bind_tables<Choices_host_value>(module, "choices")
         .def("add",
-             [](choices &self, packed<double> weights) {
+             [](choices &self, const packed<double> &weights) {
                  Choices_id choice;
                  check(lodge_add_choice(&choice, *self.value, weights.data(), weights.size()));
                  return choice.index;
              })
-        .def("draw", [](const choices &self, output<uint32_t> results, input<uint32_t> ids,
-                        input<double> randoms) {
+        .def("draw", [](const choices &self, const output<uint32_t> &results,
+                        const input<uint32_t> &ids, const input<double> &randoms) {
             const auto view = lodge::view(self.value);
             for (size_t each = 0; each < ids.size(); ++each)
                 results.data()[each] = lodge_choose(view, Choices_id{ids(each)}, randoms(each));
@@ -196,14 +197,15 @@ void bind_choices(nb::module_ &module) {
 template <class Value, class Id> void bind_distributions(nb::module_ &module, const char *name) {
     bind_tables<Value>(module, name)
         .def("add",
-             [](tables<Value> &self, packed<double> points, packed<double> densities, int law) {
+             [](tables<Value> &self, const packed<double> &points, const packed<double> &densities,
+                int law) {
                  Id table;
                  check(lodge_add_distribution(&table, *self.value, axis_of(points),
                                               densities.data(), static_cast<lodge_law>(law)));
                  return table.index;
              })
-        .def("draw", [](const tables<Value> &self, output<real_in<Value>> results,
-                        input<uint32_t> ids, input<double> randoms) {
+        .def("draw", [](const tables<Value> &self, const output<real_in<Value>> &results,
+                        const input<uint32_t> &ids, const input<double> &randoms) {
             const auto view = lodge::view(self.value);
             for (size_t each = 0; each < ids.size(); ++each)
                 results.data()[each] = lodge_draw(view, Id{ids(each)}, randoms(each));
@@ -218,14 +220,14 @@ template <class Value, class Id, class Integer>
 void bind_maps(nb::module_ &module, const char *name) {
     bind_tables<Value>(module, name)
         .def("add",
-             [](tables<Value> &self, packed<Integer> keys, packed<uint32_t> targets) {
+             [](tables<Value> &self, const packed<Integer> &keys, const packed<uint32_t> &targets) {
                  Id map;
                  check(lodge_add_map(&map, *self.value, keys.data(), targets_in(targets),
                                      keys.size()));
                  return map.index;
              })
-        .def("find", [](const tables<Value> &self, output<uint32_t> results, input<uint32_t> ids,
-                        input<Integer> keys) {
+        .def("find", [](const tables<Value> &self, const output<uint32_t> &results,
+                        const input<uint32_t> &ids, const input<Integer> &keys) {
             const auto maps = lodge::view(self.value);
             for (size_t each = 0; each < ids.size(); ++each)
                 results.data()[each] = lodge_id_of(maps, Id{ids(each)}, keys(each)).index;
@@ -236,7 +238,8 @@ void bind_text_maps(nb::module_ &module) {
     using text_maps = tables<TextMaps_host_value>;
     bind_tables<TextMaps_host_value>(module, "text_maps")
         .def("add",
-             [](text_maps &self, const std::vector<nb::bytes> &keys, packed<uint32_t> targets) {
+             [](text_maps &self, const std::vector<nb::bytes> &keys,
+                const packed<uint32_t> &targets) {
                  std::vector<const char *> texts;
                  std::vector<size_t> lengths;
                  for (const nb::bytes &key : keys) {
@@ -248,8 +251,8 @@ void bind_text_maps(nb::module_ &module) {
                                           targets_in(targets), keys.size()));
                  return map.index;
              })
-        .def("find", [](const text_maps &self, output<uint32_t> results, input<uint32_t> ids,
-                        const std::vector<nb::bytes> &keys) {
+        .def("find", [](const text_maps &self, const output<uint32_t> &results,
+                        const input<uint32_t> &ids, const std::vector<nb::bytes> &keys) {
             const auto maps = lodge::view(self.value);
             for (size_t each = 0; each < ids.size(); ++each)
                 results.data()[each] = lodge_id_of_text(maps, TextMaps_id{ids(each)},

@@ -2,11 +2,17 @@
 #include <lodge/image/image.h>
 #include <lodge/lodge.h>
 
-#define ROW(X)                                                                              \
-    X(char, letters, [2])                                                                   \
-    X(bool, flags, [2]) X(int8_t, bytes, [2]) X(int16_t, shorts, [2]) X(int32_t, ints, [2]) \
-        X(int64_t, longs, [2]) X(float, floats, [2]) X(double, doubles, [2])                \
-            X(lodge_complex64, waves, [2]) X(lodge_complex128, fine_waves, [2])
+#define ROW(X)                     \
+    X(char, letters, [2])          \
+    X(bool, flags, [2])            \
+    X(int8_t, bytes, [2])          \
+    X(int16_t, shorts, [2])        \
+    X(int32_t, ints, [2])          \
+    X(int64_t, longs, [2])         \
+    X(float, floats, [2])          \
+    X(double, doubles, [2])        \
+    X(lodge_complex64, waves, [2]) \
+    X(lodge_complex128, fine_waves, [2])
 LODGE_RECORD(Row, ROW);
 LODGE_COLLECTION(Rows, Row);
 #define TRIPLE(X) X(lodge_complex64, wave) X(float, weight)

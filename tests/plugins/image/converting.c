@@ -29,13 +29,20 @@ LODGE_QUANTITY(Energy, double, "MeV");
 LODGE_TEXT(Words);
 LODGE_KEY64(Reals);
 LODGE_KEYED_COLLECTION(Reals, double, Reals);
-#define FIELDS(X)                                                                     \
-    X(Energy, edge)                                                                   \
-    X(Reals_id, best)                                                                 \
-    X(Reals_id, worst)                                                                \
-    X(Reals_range, parts) X(char, tag, [9]) X(Phase, phase) X(double, density)        \
-        X(float, kelvin, [2]) X(Words_range, note) X(bool, is_new) X(Phase, at_start) \
-            X(lodge_complex64, index) X(char, owner, [4])
+#define FIELDS(X)             \
+    X(Energy, edge)           \
+    X(Reals_id, best)         \
+    X(Reals_id, worst)        \
+    X(Reals_range, parts)     \
+    X(char, tag, [9])         \
+    X(Phase, phase)           \
+    X(double, density)        \
+    X(float, kelvin, [2])     \
+    X(Words_range, note)      \
+    X(bool, is_new)           \
+    X(Phase, at_start)        \
+    X(lodge_complex64, index) \
+    X(char, owner, [4])
 LODGE_RECORD(Material, FIELDS);
 LODGE_KEYED_COLLECTION(Materials, Material, Stuff);
 LODGE_KEYED_COLLECTION(Weights, lodge_bfloat16, Stuff);
@@ -350,10 +357,12 @@ Test(converting, a_new_record_gets_defaults_field_by_field) {
 }
 
 LODGE_COLLECTION(Unrelated, float);
-#define WIDER(X)                                                 \
-    X(Floats, weights)                                           \
-    X(Unrelated, unrelated) X(OldHits, hits) X(Numbers, numbers) \
-        X(LODGE_SCALAR(Numbers_range), title)
+#define WIDER(X)            \
+    X(Floats, weights)      \
+    X(Unrelated, unrelated) \
+    X(OldHits, hits)        \
+    X(Numbers, numbers)     \
+    X(LODGE_SCALAR(Numbers_range), title)
 LODGE_GROUP(Wider, WIDER);
 
 Test(converting, a_new_collection_is_as_long_as_the_columns_with_its_key) {

@@ -102,6 +102,16 @@ std::vector<double> random_numbers(size_t count, double low, double high) {
     return numbers;
 }
 
+// The ends of the number line, both zeros, each point, and the number just below each.
+std::vector<double> places_around(const std::vector<double> &points, bool is_float) {
+    std::vector<double> places = {-HUGE_VAL, HUGE_VAL, 0.0, -0.0};
+    for (const double point : points)
+        places.insert(places.end(),
+                      {point, is_float ? nextafterf(static_cast<float>(point), -INFINITY)
+                                       : nextafter(point, -HUGE_VAL)});
+    return places;
+}
+
 } // namespace
 
 Test(lookup_gpu, finds_the_bin_that_bisection_finds) {
@@ -127,11 +137,7 @@ Test(lookup_gpu, finds_the_bin_that_bisection_finds) {
     for (const bool is_float : {false, true})
         for (size_t each = 0; each < ids[is_float].size(); ++each) {
             const std::vector<double> &points = grids[is_float][each];
-            std::vector<double> places = {-INFINITY, INFINITY, 0.0, -0.0};
-            for (const double point : points)
-                places.insert(places.end(),
-                              {point, is_float ? nextafterf(static_cast<float>(point), -INFINITY)
-                                               : nextafter(point, -INFINITY)});
+            const std::vector<double> places = places_around(points, is_float);
             const uint32_t grid = ids[is_float][each];
             const std::vector<double> bins =
                 is_float ? kinds.ask(float_bin{grid}, places) : kinds.ask(bin{grid}, places);

@@ -57,6 +57,7 @@ Test(soa, arguments_are_evaluated_once) {
     Event_host_value event = build_event(2);
     const Tracks_id id = lodge_id(Tracks, 1);
     unsigned count = 0;
+    // NOLINTNEXTLINE(bugprone-macro-repeated-side-effects): the repeats are not evaluated
     lodge_matrix_at((++count, event.tracks.jacobian), id, 0, 0) = 1;
     lodge_vector_at(event.tracks.position, (++count, id), 0) = 1;
     const Track track = lodge_soa_get(Tracks, (++count, event.tracks), id);

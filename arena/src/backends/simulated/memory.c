@@ -155,7 +155,7 @@ void simulated_memory_allow(simulated_memory *all, lodge_memory chunk, lodge_run
 
 simulated_guards *simulated_memory_save_guards(const simulated_memory *all) {
     simulated_guards *saved = NULL;
-    for (const mapping *each = all->mappings; LODGE_CHECKED && each; each = each->next) {
+    for (const mapping *each = LODGE_CHECKED ? all->mappings : NULL; each; each = each->next) {
         simulated_guards *fresh = each->guard.forbidden != NO_BYTES ? malloc(sizeof *fresh) : NULL;
         if (fresh) {
             *fresh = (simulated_guards){each->memory, each->serial, each->guard, saved};
