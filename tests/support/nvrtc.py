@@ -14,8 +14,10 @@ class Refusal(Exception):
 
 def ptx_of(source, include_dir, *options):
     nvcc = shutil.which("nvcc")
-    toolkit = Path(nvcc or "").resolve().parents[1]
-    libraries = sorted(toolkit.glob("lib*/libnvrtc.so*")) if nvcc else []
+    if not nvcc:
+        raise unittest.SkipTest("needs the CUDA Toolkit")
+    toolkit = Path(nvcc).resolve().parents[1]
+    libraries = sorted(toolkit.glob("lib*/libnvrtc.so*"))
     if not libraries:
         raise unittest.SkipTest("needs NVRTC")
     library, program = ctypes.CDLL(str(libraries[0])), ctypes.c_void_p()
