@@ -21,7 +21,16 @@ template <class Family, unsigned Tags> struct view_policy {
 namespace detail {
 constexpr unsigned space_of(unsigned tags) { return tags & (LODGE_HOST | LODGE_DEVICE); }
 constexpr unsigned ownership_of(unsigned tags) { return tags & ~space_of(tags); }
-constexpr bool is_read_only(unsigned tags) { return tags & (LODGE_SEALED | LODGE_CONST_REFERENCE); }
+
+// What a pair of tags means is worked out once here, rather than again for every collection.
+template <unsigned Tags> struct tag_pair {
+    static constexpr bool is_read_only = (Tags & (LODGE_SEALED | LODGE_CONST_REFERENCE)) != 0;
+    static constexpr unsigned as_view = space_of(Tags) | LODGE_CONST_REFERENCE;
+    static constexpr unsigned as_reference = space_of(Tags) | LODGE_REFERENCE;
+    static constexpr unsigned when_read = is_read_only ? as_view : as_reference;
+    using extent = std::conditional_t<(Tags & (LODGE_VALUE | LODGE_SEALED)) != 0, lodge_extent *,
+                                      lodge_extent[1]>;
+};
 
 // Saying what every span guarantees lets plain loads through the pointer be wide.
 template <class Item> static LODGE_HOST_DEVICE inline const Item *lasting(Item *item) {
@@ -30,11 +39,10 @@ template <class Item> static LODGE_HOST_DEVICE inline const Item *lasting(Item *
 
 template <class Family> using item_in = std::remove_pointer_t<decltype(Family::item)>;
 template <class Family, unsigned Tags>
-using item_of = std::conditional_t<is_read_only(Tags), const item_in<Family>, item_in<Family>>;
+using item_of =
+    std::conditional_t<tag_pair<Tags>::is_read_only, const item_in<Family>, item_in<Family>>;
 template <class Family, unsigned Tags>
-using access_of =
-    typename view_policy<Family, space_of(Tags) | (is_read_only(Tags) ? LODGE_CONST_REFERENCE
-                                                                      : LODGE_REFERENCE)>::access;
+using access_of = typename view_policy<Family, tag_pair<Tags>::when_read>::access;
 } // namespace detail
 
 /// The span of a collection's view with these tags, such as `Name_host_const_span`.
@@ -53,23 +61,22 @@ template <class Family, unsigned Tags> struct collection {
     // No declaration here may look inside `span`: a group would then instantiate the spans and
     // iterators of all its collections, which takes nvcc a time that grows with the square of their
     // number.
-    using id = decltype(Family::id);                    ///< Its `Name_id`.
-    using range = decltype(Family::range);              ///< Its `Name_range`.
-    using span = span_of<Family, Tags>;                 ///< What slicing it gives.
-    using access = detail::access_of<Family, Tags>;     ///< The policy that it is read by.
-    using element_type = detail::item_of<Family, Tags>; ///< Its item; const if read-only.
+    using id = decltype(Family::id);                        ///< Its `Name_id`.
+    using range = decltype(Family::range);                  ///< Its `Name_range`.
+    using access = detail::access_of<Family, Tags>;         ///< The policy that it is read by.
+    using element_type = detail::item_of<Family, Tags>;     ///< Its item; const if read-only.
+    using span = lodge::span<element_type, access, Family>; ///< What slicing it gives.
     /// What reading an item gives: a reference, or from a const device view a copy.
     using reference = typename access::template reference<element_type>;
 
-    std::conditional_t<(Tags & (LODGE_VALUE | LODGE_SEALED)) != 0, lodge_extent *, lodge_extent[1]>
-        extent_;
+    typename detail::tag_pair<Tags>::extent extent_;
 
     // Never defined: the macros that C shares read types from them.
     static element_type *item_;
     static char (*tags_)[Tags];
     static Family *family_;
-    static collection<Family, detail::space_of(Tags) | LODGE_CONST_REFERENCE> *view_;
-    static collection<Family, detail::space_of(Tags) | LODGE_REFERENCE> *reference_;
+    static collection<Family, detail::tag_pair<Tags>::as_view> *view_;
+    static collection<Family, detail::tag_pair<Tags>::as_reference> *reference_;
 
     /// Gives the number of items.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE size_t size() const { return extent_->size; }
@@ -78,11 +85,11 @@ template <class Family, unsigned Tags> struct collection {
     /// Gives the address of the first item, in its own memory space.
     LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE element_type *data() const { return all().data(); }
     /// Gives the iterator past the last item.
-    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE iterator_of<Family, Tags> end() const {
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE iterator<element_type, access, Family> end() const {
         return all().end();
     }
     /// Gives the iterator at the first item.
-    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE iterator_of<Family, Tags>
+    LODGE_ALWAYS_INLINE LODGE_HOST_DEVICE iterator<element_type, access, Family>
     begin(lodge_site caller = LODGE_CALLER) const {
         return all().begin(caller);
     }

@@ -13,22 +13,30 @@
 extern "C++" {
 namespace lodge {
 namespace detail {
+// These are asked of every record. The compiler's own traits answer at once, where the standard's
+// instantiate a dozen classes for each type.
+
 // AMD's `float4` and its kin are plain numbers, but some versions of HIP write out their `=`.
 template <class Element>
 inline constexpr bool is_plain_bytes =
 #if LODGE_FOR_AMD_
     std::is_trivially_copy_constructible_v<Element> ||
 #endif
-    std::is_trivially_copyable_v<Element>;
+    __is_trivially_copyable(Element);
+
+template <class Element, bool = __is_class(Element)>
+inline constexpr bool is_alike_on_devices =
+    !std::is_pointer_v<Element> && !std::is_member_pointer_v<Element> &&
+    !std::is_reference_v<Element> && !std::is_array_v<Element> &&
+    !std::is_same_v<std::remove_cv_t<Element>, long double>;
+template <class Element> inline constexpr bool is_alike_on_devices<Element, true> = true;
 } // namespace detail
 
 /** `LODGE_IS_ELEMENT` for templates. */
 template <class Element>
 inline constexpr bool is_element =
-    detail::is_plain_bytes<Element> && !std::is_pointer_v<Element> &&
-    !std::is_member_pointer_v<Element> && !std::is_reference_v<Element> &&
-    !std::is_array_v<Element> && !std::is_volatile_v<Element> &&
-    !std::is_same_v<std::remove_cv_t<Element>, long double>;
+    detail::is_plain_bytes<Element> && !std::is_volatile_v<Element> &&
+    detail::is_alike_on_devices<Element>;
 } // namespace lodge
 }
 

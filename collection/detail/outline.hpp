@@ -35,7 +35,10 @@ template <class Element> constexpr const lodge_outline_ *lodge_find_outline_(typ
 }
 
 template <class Element> constexpr lodge_kind kind_of() {
-    if constexpr (std::is_enum_v<Element>)
+    // Most types are classes, and this spares each of them the standard's traits.
+    if constexpr (__is_class(Element))
+        return LODGE_KIND_OPAQUE;
+    else if constexpr (std::is_enum_v<Element>)
         return kind_of<std::underlying_type_t<Element>>();
     else if constexpr (std::is_same_v<Element, bool>)
         return LODGE_KIND_BOOL;
