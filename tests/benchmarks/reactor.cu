@@ -167,7 +167,7 @@ timing whole() {
 
 const row rows[] = {
     {"reactor-views", needs::gpu, 0.98, each_at_its_best<3, 4, 5, 6>},
-    {"reactor-large", needs::gpu, 6.0, whole},
+    {"reactor-large", needs::gpu, 4.8, whole},
 };
 
 } // namespace
