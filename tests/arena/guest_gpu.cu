@@ -115,7 +115,9 @@ size_t bytes_allocated_at(const void *address) {
 
 } // namespace
 
-Test(guest, a_capture_survives_all_that_this_thread_and_another_do_on_other_streams) {
+// CUDA answers with an error when it is asked about a default stream that a capture bars, and
+// memcheck reports every error.
+Test(provoked, a_capture_survives_all_that_this_thread_and_another_do_on_other_streams) {
     for (const auto mirrors :
          {LODGE_POOLED_MIRRORS, protected_if_possible(), LODGE_SHAREABLE_MIRRORS}) {
         const lodge_stream stream = open_gpu_with({mirrors, {}});
@@ -271,7 +273,8 @@ Test(guest, a_programs_own_context_stays_current_and_its_kernels_read_the_mirror
     }
 }
 
-Test(guest, after_a_reset_older_owners_are_refused_and_new_work_succeeds) {
+// Lodge learns of a reset from an error about the old context, which memcheck reports.
+Test(provoked, after_a_reset_older_owners_are_refused_and_new_work_succeeds) {
     const lodge_stream old_stream = open_gpu();
     Counts_sealed sealed = all_equal(4, 1000, lodge_pinned_backend(old_stream.backend));
     Counts_mirror old, fresh;

@@ -21,6 +21,8 @@ def unavailable(reason):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and lodge.device_count() == 0:
         unavailable("there is no GPU")
+    if "numba" in item.fixturenames and os.environ.get("LODGE_GPU_SANITIZER") == "memcheck":
+        pytest.skip("memcheck reports the driver functions that Numba asks for in vain")
 
 
 def gpu_library(name):
