@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 
 WIDTH, LINE, TOP, LABELS = 720, 19, 50, 170
-LOWEST, HIGHEST = 0.5, 100
+LOWEST, HIGHEST = 0.25, 100
 
 
 def position(ratio: float) -> float:
