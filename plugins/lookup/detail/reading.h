@@ -51,11 +51,16 @@ LODGE_LOOKUP_INLINE_ LODGE_PAIR_ LODGE_TYPED_(lodge_lookup_load_pair_)(LODGE_SPA
 
 /* The leading bits of a positive number rise with it, about as its logarithm does. Measured from an
  * origin far below, all points share an exponent, and the same bits rise linearly. */
-LODGE_LOOKUP_INLINE_ int32_t LODGE_TYPED_(lodge_lookup_rank_)(LODGE_REAL_ where, double origin) {
+LODGE_LOOKUP_INLINE_ LODGE_REAL_BITS_ LODGE_TYPED_(lodge_lookup_bits_)(LODGE_REAL_ where,
+                                                                       double origin) {
     const LODGE_REAL_ distance = LODGE_REAL_MINUS_(where, (LODGE_REAL_)origin);
     LODGE_REAL_BITS_ bits;
     memcpy(&bits, &distance, sizeof bits);
-    return (int32_t)(bits >> (8 * sizeof bits - 32));
+    return bits;
+}
+
+LODGE_LOOKUP_INLINE_ int32_t LODGE_TYPED_(lodge_lookup_rank_)(LODGE_REAL_ where, double origin) {
+    return (int32_t)(LODGE_TYPED_(lodge_lookup_bits_)(where, origin) >> (8 * sizeof where - 32));
 }
 
 /* A larger number never has an earlier bucket, which is all that the index relies on. */
@@ -67,6 +72,30 @@ LODGE_LOOKUP_INLINE_ uint32_t LODGE_TYPED_(lodge_lookup_bucket_of_)(const lodge_
     return bucket < grid->points.count - 2 ? bucket : grid->points.count - 2;
 }
 
+/* How far `where` is above `start`, in the last of those bits. It never falls as `where` rises. */
+LODGE_LOOKUP_INLINE_ LODGE_REAL_BITS_ LODGE_TYPED_(lodge_lookup_rise_)(LODGE_REAL_ where,
+                                                                       LODGE_REAL_ start,
+                                                                       double origin) {
+    const LODGE_REAL_BITS_ top = LODGE_TYPED_(lodge_lookup_bits_)(where, origin),
+                           bits = LODGE_TYPED_(lodge_lookup_bits_)(start, origin),
+                           bottom = bits > 0 ? bits : 0;
+    return top > bottom ? top - bottom : 0;
+}
+
+/* Narrows the `bins` of a crowded bucket to those of the slice that `where` is in. */
+LODGE_LOOKUP_INLINE_ lodge_lookup_run
+LODGE_TYPED_(lodge_lookup_find_slice_)(const LODGE_POOLS_ *pools, const lodge_lookup_grid *grid,
+                                       lodge_lookup_run bins, LODGE_REAL_ where) {
+    const lodge_lookup_crowd_ crowd = lodge_lookup_crowd_of_(grid, bins);
+    const size_t first = grid->first_bucket + crowd.shift_word;
+    const LODGE_REAL_ start =
+        lodge_nth(pools->reals, grid->points.first + crowd.start_point * grid->stride);
+    const LODGE_REAL_BITS_ rise = LODGE_TYPED_(lodge_lookup_rise_)(where, start, grid->origin);
+    const uint32_t slice =
+        lodge_lookup_slice_of_(crowd, (uint64_t)(rise >> lodge_nth(pools->buckets, first)));
+    return lodge_lookup_bins_at_(pools->buckets, first + 1 + slice);
+}
+
 /* Gives the bin, but not yet its ends. `stride` is the grid's, which most kinds know when they are
  * compiled. */
 LODGE_LOOKUP_INLINE_ LODGE_BIN_ LODGE_TYPED_(lodge_lookup_bisect_)(const LODGE_POOLS_ *pools,
@@ -75,10 +104,12 @@ LODGE_LOOKUP_INLINE_ LODGE_BIN_ LODGE_TYPED_(lodge_lookup_bisect_)(const LODGE_P
                                                                    LODGE_REAL_ where) {
     uint32_t point = grid->points.first, bins = grid->points.count - 1, index = 0;
     if (grid->scale != 0) {
-        const size_t bucket =
-            grid->first_bucket + LODGE_TYPED_(lodge_lookup_bucket_of_)(grid, where);
-        index = lodge_nth(pools->buckets, bucket);
-        bins = lodge_nth(pools->buckets, bucket + 1) - index + 1;
+        lodge_lookup_run run = lodge_lookup_bins_at_(
+            pools->buckets,
+            grid->first_bucket + LODGE_TYPED_(lodge_lookup_bucket_of_)(grid, where));
+        if (run.count > LODGE_LOOKUP_CROWD_ && lodge_lookup_has_slices_(pools->buckets, grid))
+            run = LODGE_TYPED_(lodge_lookup_find_slice_)(pools, grid, run, where);
+        index = run.first, bins = run.count;
         point += index * stride;
     }
     while (bins > 1) {

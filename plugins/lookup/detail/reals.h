@@ -4,6 +4,7 @@
 #define LODGE_LOOKUP_DETAIL_REALS_H
 
 #include "../axis.h"
+#include "index.h"
 
 #ifndef LODGE_UNDER_NVRTC_
 #include <float.h>
@@ -15,18 +16,6 @@ enum {
     LODGE_LOOKUP_SHORT_POINTS_ = 256, /* the most that a shortcut can count */
     LODGE_LOOKUP_BATCH_ = 4           /* a field's values that are summed at a time, in registers */
 };
-
-/* The `count` points, `stride` reals apart, and their index unless `scale` is 0. The index divides
- * the number line into `count - 1` buckets (see lodge_lookup_bucket_of_), and has `count` words:
- * the first bin that a value in each bucket can lie in, and then the last bin. */
-#define LODGE_LOOKUP_GRID_(FIELD)   \
-    FIELD(lodge_lookup_run, points) \
-    FIELD(uint32_t, first_bucket)   \
-    FIELD(uint32_t, scale)          \
-    FIELD(double, origin)           \
-    FIELD(int32_t, base)            \
-    FIELD(uint32_t, stride)
-LODGE_RECORD(lodge_lookup_grid, LODGE_LOOKUP_GRID_);
 
 /* Where a table's values are, and its lodge_table_options. The first curve on a grid has its values
  * beside the points, so that one read from memory brings both. Other tables have theirs apart. */

@@ -87,7 +87,7 @@ static lodge_status integrate(struct draft *draft, numbers places, numbers densi
         number_set(draft->rows, real_size, ROW * bin + SHARE,
                    ends > 0 ? (double)(number_at(densities, bin) / ends) : 0);
     }
-    grid_draft_index(&draft->grid, false);
+    grid_draft_index(&draft->grid, INDEX_FOR_DRAWS);
     return check_rows(draft->rows, real_size, count);
 }
 

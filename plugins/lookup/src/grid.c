@@ -1,12 +1,5 @@
 #include "grid.h"
 
-enum {
-    /* These take about as long as so many steps of bisection. */
-    INDEX_COST = 3,  /* finding a bucket, and loading its two words */
-    RECORD_COST = 2, /* the two wide loads of a grid's record */
-    FEW_POINTS = 17  /* four steps, which no index can beat */
-};
-
 /* ---- Points ---- */
 
 static lodge_status check_points(numbers points, size_t count) {
@@ -57,7 +50,7 @@ lodge_status grid_draft_points(struct grid_draft *draft, const lodge_member *gro
     LODGE_TRY(pool_check_limit(&group[REALS], axis.count));
     draft->record.points.count = (uint32_t)axis.count;
     draft->points = calloc(axis.count, draft->real_size);
-    draft->index = calloc(axis.count, sizeof *draft->index);
+    draft->index = calloc(index_words(axis.count, true), sizeof *draft->index);
     if (!draft->points || !draft->index)
         return lodge_out_of_host_memory("its grid");
     if (axis.spacing_ != LODGE_LOOKUP_LISTED_)
@@ -72,94 +65,12 @@ void grid_draft_free(struct grid_draft *draft) {
     free(draft->index);
 }
 
-/* ---- The index ----
- *
- * A value's bin is the number of inner points, all but the first and last, that are at or below it.
- * Those in earlier buckets are below it and those in later ones above, so only its own bucket's are
- * left to bisect. */
-
-static int32_t rank_of(numbers points, size_t position, double origin) {
-    const double point = number_at(points, position);
-    return points.item_size == sizeof(float) ? lodge_lookup_rank_float((float)point, origin)
-                                             : lodge_lookup_rank_double(point, origin);
-}
-
-static uint32_t bucket_of(const lodge_lookup_grid *grid, numbers points, size_t position) {
-    const double point = number_at(points, position);
-    return points.item_size == sizeof(float) ? lodge_lookup_bucket_of_float(grid, (float)point)
-                                             : lodge_lookup_bucket_of_double(grid, point);
-}
-
-/* The index's word for `bucket`, given the word before it. */
-static uint32_t next_word(const lodge_lookup_grid *grid, numbers points, uint32_t bucket,
-                          uint32_t word) {
-    while (word < grid->points.count - 2 && bucket_of(grid, points, (size_t)word + 1) < bucket)
-        ++word;
-    return word;
-}
-
-static bool is_origin(double origin, size_t real_size) {
-    return fabs(origin) <= number_limit(real_size);
-}
-
-/* Spreads the buckets over the inner points that lie above `origin`. Gives no index if none do. */
-static lodge_lookup_grid index_from(double origin, numbers points, uint32_t count) {
-    lodge_lookup_grid grid = {.points.count = count};
-    if (!is_origin(origin, points.item_size))
-        return grid;
-    for (size_t inner = 1; inner < count - 1 && grid.base <= 0; ++inner)
-        grid.base = rank_of(points, inner, origin);
-    if (grid.base <= 0)
-        return (lodge_lookup_grid){.points.count = count};
-    const uint64_t ranks = (uint64_t)(rank_of(points, count - 2, origin) - grid.base) + 1;
-    grid.scale = (uint32_t)lodge_smaller(((uint64_t)(count - 1) << 32) / ranks, UINT32_MAX);
-    grid.origin = origin;
-    return grid;
-}
-
-static uint64_t steps_to_bisect(uint32_t points) { return (uint64_t)(32 - __builtin_clz(points)); }
-
-/* The steps that it takes to find each of the inner points, since a table is made dense where it
- * matters. */
-static uint64_t cost_of(const lodge_lookup_grid *grid, numbers points) {
-    const uint32_t inner = grid->points.count - 2;
-    if (grid->scale == 0)
-        return inner * steps_to_bisect(inner);
-    uint64_t cost = (uint64_t)inner * INDEX_COST;
-    for (uint32_t done = 0; done < inner;) {
-        const uint32_t bucket = bucket_of(grid, points, (size_t)done + 1);
-        const uint32_t crowd = next_word(grid, points, bucket + 1, done + 1) - done;
-        cost += crowd * steps_to_bisect(crowd);
-        done += crowd;
-    }
-    return cost;
-}
-
-void grid_draft_index(struct grid_draft *draft, bool has_shortcut) {
+void grid_draft_index(struct grid_draft *draft, enum index_use use) {
     const numbers points = grid_draft_numbers(draft);
-    const uint32_t count = draft->record.points.count;
-    lodge_lookup_grid best = {.points.count = count};
-    if (count > FEW_POINTS) {
-        /* Buckets of equal ratio, of equal ratio from the first point, and of equal width. */
-        const double low = number_at(points, 1), width = number_at(points, count - 2) - low;
-        const double origins[] = {0, number_at(points, 0), low - 2 * exp2(logb(width))};
-        uint64_t least = cost_of(&best, points);
-        if (has_shortcut && count <= LODGE_LOOKUP_SHORT_POINTS_)
-            least -= (uint64_t)(count - 2) * RECORD_COST;
-        for (size_t each = 0; each < sizeof origins / sizeof *origins; ++each) {
-            const lodge_lookup_grid grid = index_from(origins[each], points, count);
-            const uint64_t cost = cost_of(&grid, points);
-            if (cost < least) {
-                least = cost;
-                best = grid;
-            }
-        }
-    }
-    for (uint32_t bucket = 0, word = 0; bucket < count; ++bucket) {
-        word = best.scale ? next_word(&best, points, bucket, word) : 0;
-        draft->index[bucket] = word;
-    }
-    draft->record = best;
+    const struct index_plan plan = index_choose(points, draft->record.points.count, use);
+    index_write(draft->index, &plan, points);
+    draft->record = plan.grid;
+    draft->index_words = index_words(plan.grid.points.count, plan.has_slices);
 }
 
 /* ---- In a group ---- */
@@ -190,9 +101,9 @@ lodge_status grid_store(bool *is_new, struct grid_draft *draft, lodge_member *gr
     lodge_lookup_grid *grid = &draft->record;
     lodge_member *reals = &group[REALS], *digests = &group[DIGESTS];
     if (grid->scale) {
-        LODGE_TRY(pool_make_room(&group[INDEXES], grid->points.count));
+        LODGE_TRY(pool_make_room(&group[INDEXES], draft->index_words));
         const lodge_bounds index =
-            lodge_member_append_unique(&group[INDEXES], draft->index, grid->points.count);
+            lodge_member_append_unique(&group[INDEXES], draft->index, draft->index_words);
         if (index.count == 0)
             return lodge_out_of_host_memory("its index");
         grid->first_bucket = (uint32_t)index.first;
@@ -232,17 +143,5 @@ uint32_t grid_shortcut(const lodge_lookup_grid *grid) {
 lodge_status grid_check(const lodge_member *group, const lodge_lookup_grid *grid) {
     const numbers points = pool_numbers(&group[REALS], grid->points.first, grid->stride);
     LODGE_TRY(check_points(points, grid->points.count));
-    if (grid->scale == 0)
-        return lodge_ok();
-    if (grid->points.count < 2 || grid->base < 0 || !is_origin(grid->origin, points.item_size) ||
-        !pool_holds(&group[INDEXES], grid->first_bucket, grid->points.count))
-        return lodge_fail(LODGE_ERROR_CONTENTS, "its index is not sound");
-    const uint32_t *index = (const uint32_t *)group[INDEXES].extent.data + grid->first_bucket;
-    for (uint32_t bucket = 0, word = 0; bucket < grid->points.count; ++bucket) {
-        word = next_word(grid, points, bucket, word);
-        if (index[bucket] != word)
-            return lodge_fail(LODGE_ERROR_CONTENTS,
-                              "bucket %u of its index does not match its points", bucket);
-    }
-    return lodge_ok();
+    return grid->scale ? index_check(&group[INDEXES], grid, points) : lodge_ok();
 }

@@ -1,8 +1,8 @@
-/* One grid: making its points and its index, storing them, and checking what is stored. */
+/* One grid: making its points, storing them, and checking what is stored. */
 #ifndef LODGE_LOOKUP_SRC_GRID_H
 #define LODGE_LOOKUP_SRC_GRID_H
 
-#include "pools.h"
+#include "index.h"
 
 /* A grid that is not yet in a group. */
 struct grid_draft {
@@ -10,15 +10,15 @@ struct grid_draft {
     size_t real_size;
     void *points;
     uint32_t *index; /* room for one, whether or not it pays */
+    size_t index_words;
 };
 
 /* Gives the draft checked points and no index. Free it even after a failure. */
 lodge_status grid_draft_points(struct grid_draft *draft, const lodge_member *group,
                                lodge_axis axis);
 
-/* Gives it the best index for its points, or none if bisection is as quick. `has_shortcut` says
- * that a search with no index would not load the record either. */
-void grid_draft_index(struct grid_draft *draft, bool has_shortcut);
+/* Gives it the best index for its points, or none if bisection is as quick. */
+void grid_draft_index(struct grid_draft *draft, enum index_use use);
 void grid_draft_free(struct grid_draft *draft);
 
 static inline numbers grid_draft_numbers(const struct grid_draft *draft) {

@@ -126,7 +126,8 @@ static lodge_status draft_grids(struct draft *draft, const lodge_member *group,
             return request->axis_count == 1
                        ? status
                        : lodge_fail(status.code, "axis %zu: %s", axis, status.message);
-        grid_draft_index(&draft->grids[axis], is_bare_grid(&draft->record));
+        grid_draft_index(&draft->grids[axis],
+                         is_bare_grid(&draft->record) ? INDEX_FOR_BARE_GRID : INDEX_FOR_TABLE);
         draft->record.grids[axis] = draft->grids[axis].record;
     }
     return lodge_ok();

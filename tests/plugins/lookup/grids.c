@@ -16,7 +16,7 @@ static void check_place(const double *points, size_t count, double where, uint32
 
 Test(grids, find_the_bin_that_bisection_finds_on_awkward_grids) {
     uint64_t seed = 18;
-    size_t indexed = 0;
+    size_t indexed = 0, sliced = 0;
     for (size_t round = 0; round < 40 * (size_t)GRID_SHAPES; ++round) {
         const size_t shape = round % GRID_SHAPES;
         const size_t count = round < 4 * (size_t)GRID_SHAPES ? 1 + round / GRID_SHAPES
@@ -33,6 +33,8 @@ Test(grids, find_the_bin_that_bisection_finds_on_awkward_grids) {
         Kinds_sealed sealed = seal_kinds(building);
         const Kinds_host_const_reference kinds = lodge_view(sealed);
         indexed += lodge_size(kinds.grids.buckets) > 0;
+        sliced += lodge_size(kinds.grids.buckets) > count &&
+                  lodge_size(kinds.float_grids.buckets) > count;
 
         for (size_t each = 0; each < count; ++each) {
             const float point = (float)narrow[each];
@@ -58,7 +60,8 @@ Test(grids, find_the_bin_that_bisection_finds_on_awkward_grids) {
         }
         lodge_free(&sealed);
     }
-    cr_assert(indexed > 100 && indexed < 390, "%zu grids had an index", indexed);
+    cr_assert(indexed > 100 && indexed < 470, "%zu grids had an index", indexed);
+    cr_assert(sliced > 15, "%zu grids had slices", sliced);
 }
 
 Test(grids, space_their_points_evenly_and_find_each_one_exactly) {

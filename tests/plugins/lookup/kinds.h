@@ -56,7 +56,7 @@ static inline double random_unit(uint64_t *seed) {
 /* ---- Awkward grids ---- */
 
 enum {
-    GRID_SHAPES = 10
+    GRID_SHAPES = 12
 };
 
 /* `largest` and `least` are the extremes of the grid's real type. */
@@ -81,6 +81,10 @@ static inline double awkward_point(uint64_t *seed, size_t shape, double largest,
         return sign * fmin(largest, exp2(log2(least) + unit * (log2(largest) - log2(least))));
     case 8: /* narrow, and far from 0 */
         return 1e6 + unit;
+    case 9: /* a resonance in a wide grid */
+        return random_below(seed, 3) ? 1e3 + unit : pow(10, 12 * unit - 5);
+    case 10: /* a crowd on both sides of 0 */
+        return sign * unit * (random_below(seed, 3) ? 1e-4 : 100);
     default:
         return 7;
     }
