@@ -228,6 +228,7 @@ fake_error fake_fill(void *to, int value, size_t bytes, void *stream) {
 
 fake_error fake_copy(void *to, const void *from, size_t bytes, void *stream) {
     memcpy(to, from, bytes);
+    ++fake.copies;
     fake.last_copied_stream = stream;
     return fake_queue_on(stream);
 }

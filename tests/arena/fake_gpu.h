@@ -43,7 +43,7 @@ typedef struct fake_gpus {
     size_t capacity;  /* of device memory; 0 is no limit */
 
     /* What it has seen. A misuse is a call on an object of another context, or of an ended one. */
-    atomic_int misuses, live_objects, kernel_launches, device_waits, pool_allocations;
+    atomic_int misuses, live_objects, kernel_launches, copies, device_waits, pool_allocations;
     atomic_bool has_spoiled_capture;
     atomic_size_t device_bytes, pinned_bytes;
     _Atomic(void *) last_copied_stream, last_ordered_stream;

@@ -119,6 +119,24 @@ Test(gpu_copies, pageable_memory_of_any_length_arrives_whole_and_pins_nothing) {
     close_fake_gpu(stream);
 }
 
+Test(gpu_copies, an_upload_in_two_parts_counts_as_one_and_is_whole_in_a_graph) {
+    const lodge_stream stream = open_fake_gpu(0);
+    const lodge_memory memory = allocate(mebibyte, stream);
+    char *sent = calloc(1, mebibyte);
+    const int before = fake.copies;
+    const size_t counted_before = lodge_backend_measure(stream.backend).copies;
+    assert_ok(lodge_memory_upload(memory.address, sent, mebibyte, stream));
+    cr_assert_eq(fake.copies - before, 2);
+    cr_assert_eq(lodge_backend_measure(stream.backend).copies - counted_before, 1);
+    fake_capture(stream.handle, false);
+    assert_ok(lodge_memory_upload(memory.address, sent, mebibyte, stream));
+    fake_capture(NULL, false);
+    cr_assert_eq(fake.copies - before, 3);
+    free(sent);
+    lodge_memory_release(memory, stream);
+    close_fake_gpu(stream);
+}
+
 /* Gives the number of kernels that the sync launched. */
 static int sync_runs(size_t run_count, lodge_backend *host, lodge_stream stream) {
     Reals_sealed sealed = sealed_zeros(512 * run_count, host);

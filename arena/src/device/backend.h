@@ -19,6 +19,8 @@ typedef struct witness_slab {
 struct lodge_backend {
     lodge_backend_definition definition;
     lodge_backend_extensions extensions;
+    /* Optional: `copy`, for a source that is known to be host memory and is likely pageable. */
+    lodge_status (*upload)(void *context, void *to, const void *from, size_t bytes, void *stream);
     bool is_built_in; /* static, so its references are not counted */
     atomic_size_t references, allocations, bytes_in_use, copies, bytes_copied;
     pthread_mutex_t lock; /* covers the two lists */

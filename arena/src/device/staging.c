@@ -129,10 +129,7 @@ static lodge_status run_directly(const struct transfer *job) {
     return lodge_stream_wait(job->stream);
 }
 
-static lodge_status run(struct transfer *job) {
-    if (job->bytes < LODGE_STAGING_THRESHOLD)
-        return lodge_memory_copy(job->to, job->from, job->bytes, job->stream);
-
+static lodge_status run_large(struct transfer *job) {
     LODGE_TRY(lodge_stream_check_ready(job->stream, job->is_upload ? "upload" : "download"));
 
     /* Without pinned memory the copy is slower, but just as right. */
@@ -150,11 +147,21 @@ static lodge_status run(struct transfer *job) {
 
 lodge_status lodge_memory_upload(void *device, const void *host, size_t bytes,
                                  lodge_stream stream) {
-    return run(&(struct transfer){
-        .to = device, .from = host, .bytes = bytes, .is_upload = true, .stream = stream});
+    if (bytes >= LODGE_STAGING_THRESHOLD)
+        return run_large(&(struct transfer){
+            .to = device, .from = host, .bytes = bytes, .is_upload = true, .stream = stream});
+    if (!bytes || !stream.backend->upload)
+        return lodge_memory_copy(device, host, bytes, stream);
+    LODGE_TRY(stream.backend->upload(stream.backend->definition.context, device, host, bytes,
+                                     stream.handle));
+    backend_count_copy(stream.backend, bytes);
+    return lodge_ok();
 }
 
 lodge_status lodge_memory_download(void *host, const void *device, size_t bytes,
                                    lodge_stream stream) {
-    return run(&(struct transfer){.to = host, .from = device, .bytes = bytes, .stream = stream});
+    if (bytes < LODGE_STAGING_THRESHOLD)
+        return lodge_memory_copy(host, device, bytes, stream);
+    return run_large(
+        &(struct transfer){.to = host, .from = device, .bytes = bytes, .stream = stream});
 }

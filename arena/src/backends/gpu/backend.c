@@ -217,8 +217,10 @@ lodge_status lodge_gpu_open(lodge_backend **device, int ordinal, const lodge_gpu
                                                       .operations = &device_operations,
                                                       .kind = LODGE_DEVICE_MEMORY,
                                                       .pinned = pinned});
-    if (status.code == LODGE_OK)
-        status = lodge_backend_extend(*device, &device_extensions);
+    if (status.code == LODGE_OK) {
+        (*device)->extensions = device_extensions;
+        (*device)->upload = gpu_upload;
+    }
     lodge_backend_close(pinned);
     close_device(gpu);
     return status;

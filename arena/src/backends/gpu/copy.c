@@ -1,29 +1,33 @@
 /* Copies. The vendor sends pageable memory by first copying it to a pinned buffer of its own, and
- * the link stands idle while it does. Given the source in pieces, it fills one buffer while the
- * last travels. A pinned buffer of Lodge's own would be no quicker at these sizes. */
+ * the link stands idle until that is full. So an upload sends its last third by itself: the rest
+ * travels while that third is being copied. More pieces gain nothing, since each costs a call, and
+ * a pinned buffer of Lodge's own is no quicker to fill. */
 #include "memory.h"
 
 enum {
-    PIECE_BYTES = 256 << 10, /* with its copy, it fits in any core's second-level cache */
+    LEAST_SPLIT_BYTES = 512 << 10, /* fewer travel in less time than a second call takes */
+    MOST_SPLIT_BYTES = 1280 << 10, /* CUDA splits after each MiB itself, which does as well here */
     PAGE_BYTES = 4 << 10
 };
 
-static vendor_error send_in_pieces(void *to, const void *from, size_t bytes, void *stream) {
-    const size_t piece_count = (bytes - 1) / PIECE_BYTES + 1;
-    const size_t piece_bytes = lodge_align_up((bytes - 1) / piece_count + 1, PAGE_BYTES);
-    vendor_error error = 0;
-    for (size_t offset = 0; offset < bytes && !error; offset += piece_bytes) {
-        const size_t length = lodge_smaller(piece_bytes, bytes - offset);
-        error = vendor_copy((char *)to + offset, (const char *)from + offset, length, stream);
-    }
-    return error;
+/* Copies the first `head_bytes` and then the rest, except that a captured copy stays one node. */
+static lodge_status copy_in_two(gpu_device *device, char *to, const char *from, size_t bytes,
+                                size_t head_bytes, void *stream) {
+    gpu_visit visit;
+    LODGE_TRY(gpu_enter_stream(&visit, &device->context, stream, GPU_CAPTURABLE, "copy"));
+    const size_t first = visit.capture ? bytes : head_bytes;
+    vendor_error error = vendor_copy(to, from, first, stream);
+    if (!error && first < bytes)
+        error = vendor_copy(to + first, from + first, bytes - first, stream);
+    return gpu_leave(&visit, error);
 }
 
 lodge_status gpu_copy(void *context, void *to, const void *from, size_t bytes, void *stream) {
-    gpu_device *device = context;
-    gpu_visit visit;
-    LODGE_TRY(gpu_enter_stream(&visit, &device->context, stream, GPU_CAPTURABLE, "copy"));
-    /* A captured copy stays one node of its graph. */
-    const bool has_pieces = bytes > PIECE_BYTES && !visit.capture && vendor_is_pageable(from);
-    return gpu_leave(&visit, (has_pieces ? send_in_pieces : vendor_copy)(to, from, bytes, stream));
+    return copy_in_two(context, to, from, bytes, bytes, stream);
+}
+
+lodge_status gpu_upload(void *context, void *to, const void *from, size_t bytes, void *stream) {
+    const bool is_split = bytes >= LEAST_SPLIT_BYTES && bytes <= MOST_SPLIT_BYTES;
+    return copy_in_two(context, to, from, bytes,
+                       is_split ? lodge_align_up(bytes - bytes / 3, PAGE_BYTES) : bytes, stream);
 }

@@ -13,6 +13,7 @@ void gpu_memory_close(gpu_device *device);
 
 /* copy.c */
 lodge_status gpu_copy(void *context, void *to, const void *from, size_t bytes, void *stream);
+lodge_status gpu_upload(void *context, void *to, const void *from, size_t bytes, void *stream);
 
 /* patch.c */
 lodge_status gpu_patch(void *context, const lodge_patch *patch, void *stream);

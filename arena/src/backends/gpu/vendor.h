@@ -84,8 +84,6 @@ vendor_error vendor_allocate(void **address, size_t bytes);
 vendor_error vendor_free(void *address);
 vendor_error vendor_pin(void *host, size_t bytes);
 vendor_error vendor_unpin(void *host);
-/* Whether `address` is ordinary host memory, of which the vendor knows nothing. */
-bool vendor_is_pageable(const void *address);
 /* Where this GPU's kernels can read `host`, or null if they cannot. */
 const void *vendor_address_for_kernels(const void *host);
 

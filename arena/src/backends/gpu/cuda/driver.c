@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <driver_types.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stddef.h>
 
@@ -12,19 +11,21 @@ static const struct {
     int version;
 } wanted[] = {CUDA_DRIVER_FUNCTIONS(NAME_AND_VERSION)};
 
-static PFN_cuGetProcAddress_v12000 look_up;
+static _Atomic(PFN_cuGetProcAddress_v12000) look_up;
 static _Atomic(cuda_driver_function) found[CUDA_DRIVER_FUNCTION_COUNT];
 
-static void load(void) {
-    void *library = dlopen("libcuda.so.1", RTLD_LAZY);
-    if (library)
-        *(void **)&look_up = dlsym(library, "cuGetProcAddress_v2");
-}
-
+/* Threads that race here get the same library, so they need no lock. */
 int cuda_driver_load(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    return look_up ? 0 : cudaErrorInsufficientDriver;
+    if (look_up)
+        return 0;
+    void *library = dlopen("libcuda.so.1", RTLD_LAZY);
+    PFN_cuGetProcAddress_v12000 function = NULL;
+    if (library)
+        *(void **)&function = dlsym(library, "cuGetProcAddress_v2");
+    if (!function)
+        return cudaErrorInsufficientDriver;
+    look_up = function;
+    return 0;
 }
 
 /* Stands for a function that a cut-down driver lacks. It ignores whatever arguments it is given. */

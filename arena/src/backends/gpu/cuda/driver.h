@@ -35,7 +35,7 @@ typedef enum cuda_driver_number {
 } cuda_driver_number;
 CUDA_DRIVER_FUNCTIONS(CUDA_DRIVER_TYPE)
 
-/* Opens the driver the first time, from any thread. Gives 0, or else CUDA's error code. */
+/* Opens the driver unless it is open, from any thread. Gives 0, or else CUDA's error code. */
 int cuda_driver_load(void);
 
 /* A function of the loaded driver. Each is looked up when it is first needed, since most programs

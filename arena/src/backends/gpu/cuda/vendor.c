@@ -179,26 +179,13 @@ vendor_error vendor_unpin(void *host) { return DRIVER(MemHostUnregister, host); 
 
 /* Asked for a list of attributes, the driver gives zeros and no error for memory that it does not
  * know. */
-static vendor_error describe_address(unsigned *type, CUdeviceptr *for_kernels,
-                                     const void *address) {
+const void *vendor_address_for_kernels(const void *host) {
     CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
                                         CU_POINTER_ATTRIBUTE_DEVICE_POINTER};
-    *type = 0;
-    *for_kernels = 0;
-    return DRIVER(PointerGetAttributes, 2, attributes, (void *[]){type, for_kernels},
-                  (CUdeviceptr)address);
-}
-
-bool vendor_is_pageable(const void *address) {
-    unsigned type;
-    CUdeviceptr for_kernels;
-    return !describe_address(&type, &for_kernels, address) && type == 0;
-}
-
-const void *vendor_address_for_kernels(const void *host) {
-    unsigned type;
-    CUdeviceptr for_kernels;
-    (void)describe_address(&type, &for_kernels, host);
+    unsigned type = 0;
+    CUdeviceptr for_kernels = 0;
+    (void)DRIVER(PointerGetAttributes, 2, attributes, (void *[]){&type, &for_kernels},
+                 (CUdeviceptr)host);
     return type == CU_MEMORYTYPE_HOST ? (const void *)for_kernels : NULL;
 }
 

@@ -140,11 +140,6 @@ vendor_error vendor_pin(void *host, size_t bytes) {
 
 vendor_error vendor_unpin(void *host) { return HIP(HostUnregister, host); }
 
-bool vendor_is_pageable(const void *address) {
-    hip_allocation found;
-    return !hip_find_allocation(&found, address) && found.bytes == 0;
-}
-
 const void *vendor_address_for_kernels(const void *host) {
     void *for_kernels;
     return HIP(HostGetDevicePointer, &for_kernels, (void *)host, 0) ? NULL : for_kernels;
