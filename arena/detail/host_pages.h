@@ -16,6 +16,8 @@ enum {
  * until it is touched, and may be discarded. */
 bool host_pages_suit(const lodge_backend *backend);
 
+size_t host_pages_size(void);
+
 /* Maps `bytes` if `*mapping` is zeroed, and otherwise resizes it, which may move it. Huge pages
  * fill faster, but one touched byte makes a whole one resident. On failure nothing changes. */
 lodge_status host_pages_map(lodge_memory *mapping, size_t bytes, bool wants_huge_pages,

@@ -100,14 +100,16 @@ static size_t peak_bytes(void) {
     return (size_t)usage.ru_maxrss << 10;
 }
 
-/* The tables grow side by side to just past a power of two, which is the worst for doubling. Each
- * test has a process of its own, and so a peak of its own. */
-static void assert_low_peak(size_t count) {
-    const size_t bytes = (size_t)132 << 20, piece = 64, before = peak_bytes();
+/* The tables grow side by side to just past a power of two, which is the worst for doubling. They
+ * take turns unless there is a `seed`. Each test has a process of its own, and so a peak of its
+ * own.
+ */
+static void assert_low_peak(size_t count, size_t mebibytes, uint64_t seed) {
     lodge_member *root = create_columns(count);
-    for (size_t done = 0; done < bytes; done += count * piece * sizeof(double))
-        for (size_t table = 0; table < count; ++table)
-            add_items(root, table, piece);
+    const size_t bytes = mebibytes << 20, piece = 33, before = peak_bytes();
+    const bool is_random = seed != 0;
+    for (size_t turn = 0; turn < bytes / (piece * sizeof(double)); ++turn)
+        add_items(root, is_random ? random_below(&seed, count) : turn % count, piece);
     assert_ok(lodge_store_seal(root));
     cr_expect(LODGE_CHECKED || peak_bytes() - before <= bytes + bytes / 4, "the peak is %zu bytes",
               peak_bytes() - before);
@@ -117,9 +119,11 @@ static void assert_low_peak(size_t count) {
         cr_skip_test("the items are right, but a sanitizer's shadow memory hides the peak");
 }
 
-Test(growth, one_table_peaks_near_its_size) { assert_low_peak(1); }
-Test(growth, several_large_tables_peak_near_their_size) { assert_low_peak(4); }
-Test(growth, many_middling_tables_peak_near_their_size) { assert_low_peak(2048); }
+Test(growth, one_table_peaks_near_its_size) { assert_low_peak(1, 132, 0); }
+Test(growth, several_large_tables_peak_near_their_size) { assert_low_peak(4, 132, 0); }
+Test(growth, many_middling_tables_peak_near_their_size) { assert_low_peak(2048, 132, 0); }
+Test(growth, thousands_of_small_tables_peak_near_their_size) { assert_low_peak(16000, 65, 0); }
+Test(growth, small_tables_in_any_order_peak_near_their_size) { assert_low_peak(4096, 66, 1); }
 
 Test(growth, reserving_a_little_before_each_append_is_amortised) {
     for (int way = 0; way < 4; ++way) {

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static size_t page_bytes(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+size_t host_pages_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
 
 bool host_pages_suit(const lodge_backend *backend) { return backend->is_built_in; }
 
@@ -15,7 +15,7 @@ lodge_status host_pages_map(lodge_memory *mapping, size_t bytes, bool wants_huge
                             lodge_backend *backend) {
     /* Linux aligns a mapping for huge pages only if it is a whole number of them. */
     const bool is_huge = wants_huge_pages && bytes >= HOST_HUGE_PAGE_BYTES;
-    const size_t mapped = lodge_align_up(bytes, is_huge ? HOST_HUGE_PAGE_BYTES : page_bytes());
+    const size_t mapped = lodge_align_up(bytes, is_huge ? HOST_HUGE_PAGE_BYTES : host_pages_size());
     lodge_memory_guard(*mapping, NULL, 0, backend);
     void *address =
         mapping->address
@@ -39,7 +39,7 @@ void host_pages_unmap(lodge_memory mapping, lodge_backend *backend) {
 }
 
 void host_pages_discard(void *address, size_t bytes) {
-    const size_t page = page_bytes();
+    const size_t page = host_pages_size();
     const size_t skipped = lodge_align_up((uintptr_t)address, page) - (uintptr_t)address;
     if (bytes >= skipped + page)
         (void)madvise((char *)address + skipped, (bytes - skipped) / page * page, MADV_DONTNEED);

@@ -52,6 +52,7 @@ static void release_if_unused(struct workspace *space, struct chunk *chunk) {
             host_pages_discard(chunk->memory.address, chunk->memory.bytes);
         lodge_memory_release(chunk->memory, lodge_default_stream(space->backend));
     }
+    free(chunk->vacated_bytes);
     free(chunk);
 }
 
@@ -66,7 +67,7 @@ static inline void leave_home(struct workspace *space, const lodge_member *colle
     if (!chunk)
         return;
     *home = NULL;
-    if (chunk_offset_of(chunk, collection) + footprint_of(collection) == chunk->used)
+    if (chunk_ends_with(chunk, collection))
         chunk->used = chunk_offset_of(chunk, collection);
     else
         chunk->has_holes = true;
@@ -94,6 +95,32 @@ static void copy_and_discard(char *to, char *from, size_t bytes) {
     }
 }
 
+/* Neighbours share pages, so a page goes back when the last of them has left it. If there is no
+ * memory to count in, the pages go back with the chunk. */
+static void discard_hole(struct chunk *chunk, char *start, size_t bytes) {
+    const size_t page_bytes = host_pages_size();
+    if (!chunk->vacated_bytes)
+        chunk->vacated_bytes = calloc(chunk->memory.bytes / page_bytes + 2, sizeof(uint32_t));
+    if (!chunk->vacated_bytes)
+        return;
+    const uintptr_t first_page = (uintptr_t)chunk->memory.address / page_bytes;
+    char *empty_end = NULL;
+    size_t empty_bytes = 0;
+    for (char *next = start; next < start + bytes;) {
+        const size_t to_page_end = page_bytes - (uintptr_t)next % page_bytes,
+                     part = lodge_smaller(to_page_end, (size_t)(start + bytes - next));
+        uint32_t *vacated = &chunk->vacated_bytes[(uintptr_t)next / page_bytes - first_page];
+        *vacated += (uint32_t)part;
+        if (*vacated == page_bytes) {
+            empty_end = next + to_page_end;
+            empty_bytes += page_bytes;
+        }
+        next += part;
+    }
+    if (empty_end)
+        host_pages_discard(empty_end - empty_bytes, empty_bytes);
+}
+
 static bool may_discard(const struct workspace *space, const lodge_member *collection) {
     const struct lodge_store *store = space->store;
     const bool is_in_own_block = block_holds(&store->block, collection) &&
@@ -106,13 +133,17 @@ void chunks_move(struct workspace *space, lodge_member *collection, void *addres
                  size_t capacity) {
     const lodge_member moved = columns_placed(collection, address, capacity);
     const size_t bytes = moved.extent.size * moved.entry->item_size;
+    struct chunk *home = space->homes[columns_number(collection)];
+    const bool leaves_hole = home && !chunk_ends_with(home, collection);
     for (size_t plane = 0; bytes && plane < moved.entry->planes; ++plane) {
         char *to = columns_item(&moved, plane, 0), *from = columns_item(collection, plane, 0);
-        if (may_discard(space, collection))
+        if (!leaves_hole && may_discard(space, collection))
             copy_and_discard(to, from, bytes);
         else
             memcpy(to, from, bytes);
     }
+    if (leaves_hole && space->is_large)
+        discard_hole(home, collection->extent.data, footprint_of(collection));
     leave_home(space, collection);
     *collection = moved;
 }

@@ -14,7 +14,8 @@ struct chunk {
     size_t used; /* bytes, to the end of the last footprint */
     size_t resident_count;
     bool is_mapped, is_shared;
-    bool has_holes; /* where collections have moved away */
+    bool has_holes;          /* where collections have moved away */
+    uint32_t *vacated_bytes; /* of each page, by those holes; only a large value counts them */
 };
 
 static inline size_t chunk_offset_of(const struct chunk *chunk, const lodge_member *collection) {
@@ -24,6 +25,10 @@ static inline size_t chunk_offset_of(const struct chunk *chunk, const lodge_memb
 /* The bytes that a collection takes with all of its room. */
 static inline size_t footprint_of(const lodge_member *collection) {
     return columns_footprint(collection->entry, collection->capacity);
+}
+
+static inline bool chunk_ends_with(const struct chunk *chunk, const lodge_member *resident) {
+    return chunk_offset_of(chunk, resident) + footprint_of(resident) == chunk->used;
 }
 
 /* Notes that `bytes` more are about to be allocated. A value that has become large stays so. */

@@ -12,6 +12,8 @@ enum {
     MOST_SHARED_BYTES = 7 << 20,           /* likewise; jemalloc keeps no larger extent warm */
     SHARED_BYTES_PER_COLLECTION = 8 << 10, /* in the first one */
     LEAST_OWN_BYTES = 256 << 10,           /* a collection that outgrows this gets its own chunk */
+    FEW_PAGES_BYTES = 32 << 10,            /* below this, spare room shares the items' pages */
+    SMALL_STEP_FRACTION = 6,               /* so in a large value it grows by only this part */
     MOST_LEAP_BYTES = 6 << 20,             /* up to here its chunk grows faster than by doubling */
     SPARE_FRACTION = 16 /* of an own chunk, left for the others to be sealed into */
 };
@@ -58,9 +60,7 @@ bool workspace_grow_quickly(struct workspace *space, lodge_member *collection, s
     const lodge_entry *entry = collection->entry;
     if (!chunk || entry->planes > 1)
         return false;
-    const bool is_last =
-        *home == chunk &&
-        chunk_offset_of(chunk, collection) + footprint_of(collection) == chunk->used;
+    const bool is_last = *home == chunk && chunk_ends_with(chunk, collection);
     if (!is_last && collection->capacity)
         return false;
     const size_t offset = is_last ? chunk_offset_of(chunk, collection) : chunk->used;
@@ -138,17 +138,21 @@ static lodge_status grow_in_arena(struct workspace *space, lodge_member *collect
     return lodge_ok();
 }
 
-/* Each move at least doubles the room, so the copying adds up to less than the items. Where room is
- * free until it is touched, a collection that leaves the shared chunks leaps further. The first to
- * leave leaps furthest, since most groups have one table that outgrows the rest. */
+/* Each move multiplies the room, so the copying stays in proportion to the items. Most moves double
+ * it. Where room is free until it is touched, a collection that leaves the shared chunks leaps
+ * further. The first to leave leaps soonest and furthest, since most groups have one table that
+ * outgrows the rest. */
 static size_t grown_capacity(const struct workspace *space, const lodge_member *collection,
                              size_t needed) {
     const lodge_entry *entry = collection->entry;
+    const size_t least_leaping_bytes = (size_t)LEAST_OWN_BYTES / (space->has_own_chunks ? 2 : 4);
     size_t capacity = 2 * collection->capacity;
     if (space->callers_arena) {
         capacity = lodge_larger(capacity, LEAST_ARENA_CAPACITY);
-    } else if (space->is_built_in && 2 * footprint_of(collection) >= LEAST_OWN_BYTES) {
-        const size_t leap = collection->capacity * (space->has_own_chunks ? 4 : 32);
+    } else if (space->is_large && footprint_of(collection) < FEW_PAGES_BYTES) {
+        capacity = collection->capacity + collection->capacity / SMALL_STEP_FRACTION;
+    } else if (space->is_built_in && footprint_of(collection) >= least_leaping_bytes) {
+        const size_t leap = collection->capacity * (space->has_own_chunks ? 4 : 64);
         const size_t most = MOST_LEAP_BYTES / (entry->item_size * entry->planes);
         capacity = lodge_larger(capacity, lodge_smaller(leap, most));
     }

@@ -1,7 +1,7 @@
 /* The memory that a host value's collections grow in, arranged so that it can become their block.
  *
  * It is made of chunks. Small collections share the open chunk, laid out as they would be in a
- * block. The last of them grows where it is, and any other moves and doubles. So tables that are
+ * block. The last of them grows where it is, and any other moves to more room. So tables that are
  * filled one after another are written once, and sealing only takes the chunk over. A large
  * collection gets a chunk of its own, which can become the block too.
  *
