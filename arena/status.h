@@ -101,7 +101,7 @@ static inline lodge_status lodge_ok(void) {
 /** Gives a failure with a printf-style message, cut to fit. Control characters in it become `?`, so
  * that a name from a file cannot drive a terminal. */
 LODGE_API lodge_status lodge_fail(lodge_code code, const char *format, ...)
-    __attribute__((__format__(__printf__, 2, 3)));
+    __attribute__((__format__(__printf__, 2, 3), __cold__));
 
 /* A static analyzer sees one file at a time, and would otherwise take a failure for a success. */
 #ifdef __clang_analyzer__
@@ -115,6 +115,15 @@ static inline lodge_status lodge_failed_(lodge_status status) {
 
 /** Gives `status` with "subject: " before its message, if it is a failure. */
 LODGE_API lodge_status lodge_blame(const char *subject, lodge_status status);
+
+/* A call would copy the whole of a status in and out again, even for a success. */
+static inline lodge_status lodge_blame_inline_(const char *subject, lodge_status status) {
+    return status.code == LODGE_OK ? lodge_ok()
+                                   : lodge_fail(status.code, "%s: %s", subject, status.message);
+}
+/** @cond */
+#define lodge_blame(...) lodge_blame_inline_(__VA_ARGS__)
+/** @endcond */
 
 /** Sets `*first` to `next`, unless it has failed already. This is for clean-up that must go on
  * after a failure. */

@@ -121,23 +121,27 @@ lodge_status store_create(struct lodge_store **fresh, lodge_schema *schema, unsi
     return lodge_ok();
 }
 
-void store_start_members(struct lodge_store *store) {
+/* Makes `member` an empty collection or group, or else the scalar at `*scalar`, and moves that on.
+ */
+static inline void start_member(lodge_member *member, const lodge_entry *entry,
+                                struct lodge_store *store, char **scalar) {
     /* What an empty collection points to, so that no arithmetic is done on a null pointer. */
     static _Alignas(LODGE_BLOCK_ALIGNMENT) const char no_items;
 
-    const lodge_schema *schema = store->schema;
-    char *scalar = memset(scalars_of(store), 0, schema->scalar_bytes);
-    for (size_t number = 0; number < schema->entry_count; ++number) {
-        const lodge_entry *entry = &schema->entries[number];
-        lodge_member *member = &store->members[number];
-        *member = (lodge_member){.extent.data = (void *)&no_items, .entry = entry, .store = store};
-        name_member(member);
-        if (entry->is_scalar) {
-            member->extent.data = scalar;
-            member->extent.size = member->stride = 1;
-            scalar += lodge_align_up(entry->item_size, LODGE_BLOCK_ALIGNMENT);
-        }
+    *member = (lodge_member){.extent.data = (void *)&no_items, .entry = entry, .store = store};
+    name_member(member);
+    if (entry->is_scalar) {
+        member->extent.data = *scalar;
+        member->extent.size = member->stride = 1;
+        *scalar += lodge_align_up(entry->item_size, LODGE_BLOCK_ALIGNMENT);
     }
+}
+
+void store_start_members(struct lodge_store *store) {
+    const lodge_entry *entries = store->schema->entries;
+    char *scalar = memset(scalars_of(store), 0, store->schema->scalar_bytes);
+    for (size_t number = 0, count = store->schema->entry_count; number < count; ++number)
+        start_member(&store->members[number], &entries[number], store, &scalar);
 }
 
 void store_copy_scalars(struct lodge_store *to, const struct lodge_store *from) {
@@ -146,16 +150,20 @@ void store_copy_scalars(struct lodge_store *to, const struct lodge_store *from) 
 }
 
 void store_copy_members(struct lodge_store *to, const struct lodge_store *from) {
-    store_start_members(to);
     store_copy_scalars(to, from);
-    char *const block = to->block.memory.read_address;
+    char *scalar = scalars_of(to), *const block = to->block.memory.read_address;
+    const struct block source_block = from->block;
     const bool can_grow = to->tags == STORE_VALUE;
-    FOR_EACH_COLLECTION (member, to->members) {
-        const lodge_member *source = &from->members[member - to->members];
-        member->extent.data = block + block_offset_of(&from->block, source);
-        member->stride = source->stride;
-        member->capacity = can_grow ? source->extent.size : 0;
-        columns_set_size(member, source->extent.size);
+    lodge_member *member = to->members;
+    FOR_EACH_MEMBER (source, from->members) {
+        start_member(member, source->entry, to, &scalar);
+        member->extent.size = source->extent.size;
+        if (source->entry->is_collection) {
+            member->extent.data = block + block_offset_of(&source_block, source);
+            member->stride = source->stride;
+            member->capacity = can_grow ? source->extent.size : 0;
+        }
+        ++member;
     }
 }
 

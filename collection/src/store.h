@@ -50,8 +50,9 @@ static inline lodge_member *store_end_of(const lodge_member *member) {
     return member->store->members + member->entry->end;
 }
 
-#define FOR_EACH_COLLECTION_UNDER(each, member)                              \
-    for (lodge_member *each = (member); each < store_end_of(member); ++each) \
+#define FOR_EACH_COLLECTION_UNDER(each, member)                                              \
+    for (lodge_member *each = (member), *each##_end = store_end_of(each); each < each##_end; \
+         ++each)                                                                             \
         if (each->entry->is_collection)
 
 static inline const char *store_name(const struct lodge_store *store) {

@@ -28,8 +28,6 @@ lodge_status(lodge_fail)(lodge_code code, const char *format, ...) {
     return status;
 }
 
-lodge_status lodge_blame(const char *subject, lodge_status status) {
-    if (status.code == LODGE_OK)
-        return status;
-    return lodge_fail(status.code, "%s: %s", subject, status.message);
+lodge_status(lodge_blame)(const char *subject, lodge_status status) {
+    return lodge_blame_inline_(subject, status);
 }

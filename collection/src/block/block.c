@@ -5,15 +5,16 @@
 
 lodge_status block_measure(size_t *bytes, const lodge_schema *schema, const size_t *capacities) {
     const lodge_entry *entries = lodge_schema_entry(schema, 0);
-    *bytes = 0;
-    for (size_t number = 0; number < entries->end; ++number) {
+    size_t sum = 0;
+    for (size_t number = 0, count = entries->end; number < count; ++number) {
         const lodge_entry *entry = &entries[number];
         if (!entry->is_collection)
             continue;
         if (capacities[number] > entry->max_size)
             return columns_check_size(entry, capacities[number]);
-        *bytes += columns_footprint(entry, capacities[number]);
+        sum += columns_footprint(entry, capacities[number]);
     }
+    *bytes = sum;
     return lodge_ok();
 }
 

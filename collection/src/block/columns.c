@@ -41,15 +41,12 @@ void columns_resize_in_place(lodge_member *collection, size_t size) {
     columns_set_size(collection, size);
 }
 
-void columns_zero_gaps(const lodge_member *collection) {
-    const size_t last = collection->entry->planes - 1;
-    char *const end = (char *)collection->extent.data +
-                      columns_footprint(collection->entry, collection->capacity);
-    for (size_t plane = 0; plane <= last; ++plane) {
-        char *gap = columns_item(collection, plane, collection->extent.size);
-        const char *gap_end = plane < last ? columns_item(collection, plane + 1, 0) : end;
-        memset(gap, 0, (size_t)(gap_end - gap));
-    }
+size_t columns_zero_between_planes(const lodge_member *collection) {
+    const size_t size = collection->extent.size;
+    for (size_t plane = 0; plane < collection->entry->planes - 1; ++plane)
+        memset(columns_item(collection, plane, size), 0,
+               (collection->stride - size) * collection->entry->item_size);
+    return columns_span(collection, size);
 }
 
 /* A matrix of one element has a single plane, like a plain column. Only the room that it was given

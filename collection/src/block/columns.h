@@ -9,6 +9,8 @@
 
 #include <lodge/collection/store.h>
 
+#include <string.h>
+
 /* An owner's members lie in one array, which starts with the root. */
 #define FOR_EACH_MEMBER(member, root)                              \
     for (lodge_member *member = (lodge_member *)(root),            \
@@ -23,9 +25,14 @@ static inline size_t columns_number(const lodge_member *collection) {
     return collection->entry->end - 1;
 }
 
+/* Few collections do, and the loops over hundreds of small ones should not pay for those. */
+static inline bool columns_have_planes(const lodge_entry *entry) {
+    return __builtin_expect(entry->planes != 1, 0);
+}
+
 /* See lodge_entry_stride and lodge_entry_footprint. */
 static inline size_t columns_stride(const lodge_entry *entry, size_t size) {
-    if (entry->planes == 1)
+    if (!columns_have_planes(entry))
         return size;
     const size_t lowest_bit = entry->item_size & (0 - entry->item_size);
     return lowest_bit < LODGE_BLOCK_ALIGNMENT
@@ -34,8 +41,9 @@ static inline size_t columns_stride(const lodge_entry *entry, size_t size) {
 }
 
 static inline size_t columns_footprint(const lodge_entry *entry, size_t size) {
-    const size_t bytes = columns_stride(entry, size) * entry->planes * entry->item_size;
-    return lodge_align_up(bytes + LODGE_GUARD_BYTES, LODGE_BLOCK_ALIGNMENT);
+    const size_t values =
+        columns_have_planes(entry) ? columns_stride(entry, size) * entry->planes : size;
+    return lodge_align_up(values * entry->item_size + LODGE_GUARD_BYTES, LODGE_BLOCK_ALIGNMENT);
 }
 
 static inline char *columns_item(const lodge_member *member, size_t plane, size_t index) {
@@ -54,21 +62,25 @@ static inline void columns_set_size(lodge_member *collection, size_t size) {
         (collection - (columns_number(collection) - collection->entry->parent))->extent.size = size;
 }
 
-/* `collection` as it would be at `address`, with room for `capacity` items and no more than that
- * many. The items are not moved. */
+/* Points `collection` to room for `capacity` items at `address`. The items are not moved. */
+static inline void columns_place(lodge_member *collection, void *address, size_t capacity) {
+    collection->extent.data = address;
+    collection->stride = columns_stride(collection->entry, capacity);
+    collection->capacity = capacity;
+}
+
+/* A copy of `collection` that is placed so, and has no more than that many items. */
 static inline lodge_member columns_placed(const lodge_member *collection, void *address,
                                           size_t capacity) {
     lodge_member placed = *collection;
-    placed.extent.data = address;
+    columns_place(&placed, address, capacity);
     placed.extent.size = lodge_smaller(placed.extent.size, capacity);
-    placed.stride = columns_stride(placed.entry, capacity);
-    placed.capacity = capacity;
     return placed;
 }
 
 /* Whether the planes are as far apart as a block wants them for the present size. */
 static inline bool columns_are_packed(const lodge_member *collection) {
-    return collection->entry->planes == 1 ||
+    return !columns_have_planes(collection->entry) ||
            collection->stride == columns_stride(collection->entry, collection->extent.size);
 }
 
@@ -81,8 +93,18 @@ bool columns_agree_on_size(const lodge_member *collection, size_t size);
 /* Sets the size of a host collection, within its capacity. New items are zero. */
 void columns_resize_in_place(lodge_member *collection, size_t size);
 
+/* Zeroes the room between the planes of a host collection, and gives their span. */
+size_t columns_zero_between_planes(const lodge_member *collection);
+
 /* Zeroes all of a host collection's footprint that holds no item. */
-void columns_zero_gaps(const lodge_member *collection);
+static inline void columns_zero_gaps(const lodge_member *collection) {
+    const lodge_entry *entry = collection->entry;
+    size_t end = collection->extent.size * entry->item_size;
+    if (columns_have_planes(entry))
+        end = columns_zero_between_planes(collection);
+    memset((char *)collection->extent.data + end, 0,
+           columns_footprint(entry, collection->capacity) - end);
+}
 
 /* Fills the place of a collection or a scalar in a view. */
 void columns_write_view(void *place, const lodge_member *member, const lodge_entry *entries);

@@ -4,21 +4,27 @@
 
 #include <lodge/arena/guard.h>
 
-/* Moves every collection that is not in `kept` to `block`, from `offset` on, and makes that the
- * store's block. Without `capacities`, each gets room for its size. */
-static void gather(struct workspace *space, struct block block, size_t offset,
-                   const struct chunk *kept, const size_t *capacities) {
-    struct lodge_store *store = space->store;
-    FOR_EACH_COLLECTION (collection, store->members) {
-        const size_t number = columns_number(collection);
-        if (kept && space->homes[number] == kept) {
-            space->homes[number] = NULL;
+/* Moves every collection that is not in `kept` to `next` and on. Without `capacities`, each gets
+ * room for its size. */
+static inline void gather(struct workspace *space, char *next, const struct chunk *kept,
+                          const size_t *capacities) {
+    lodge_member *const members = space->store->members;
+    for (size_t number = 0, count = members->entry->end; number < count; ++number) {
+        lodge_member *collection = &members[number];
+        if (!collection->entry->is_collection || (kept && space->homes[number] == kept))
             continue;
-        }
-        chunks_move(space, collection, (char *)block.memory.address + offset,
-                    capacities ? capacities[number] : collection->extent.size);
-        offset += footprint_of(collection);
+        const size_t capacity = capacities ? capacities[number] : collection->extent.size;
+        if (collection->extent.size || space->homes[number])
+            chunks_move(space, collection, next, capacity);
+        else
+            columns_place(collection, next, capacity);
+        next += columns_footprint(collection->entry, capacity);
     }
+}
+
+/* Every collection lies in `block` by now. */
+static void switch_to(struct workspace *space, struct block block) {
+    struct lodge_store *store = space->store;
     chunk_set_open(space, NULL);
     block_release(&store->block, store_stream(store));
     store->block = block;
@@ -29,7 +35,8 @@ static lodge_status gather_in_new_block(struct workspace *space, size_t bytes,
     struct block block;
     LODGE_TRY(block_allocate(&block, bytes, false, store_stream(space->store)));
     chunks_expect_more(space, bytes);
-    gather(space, block, 0, NULL, capacities);
+    gather(space, block.memory.address, NULL, capacities);
+    switch_to(space, block);
     return lodge_ok();
 }
 
@@ -43,24 +50,46 @@ static bool wastes_little(size_t bytes, size_t packed_bytes) {
     return bytes - bytes / WASTE_FRACTION <= packed_bytes;
 }
 
-/* What one look at every collection finds. */
+/* The fullest chunk that has no holes, or null. */
+static struct chunk *fullest_chunk(const struct workspace *space) {
+    struct chunk *fullest = space->open && !space->open->has_holes ? space->open : NULL;
+    const bool has_others = space->held_bytes > (space->open ? space->open->memory.bytes : 0);
+    for (size_t number = 0; has_others && number < space->store->schema->entry_count; ++number) {
+        struct chunk *home = space->homes[number];
+        if (home && !home->has_holes && (!fullest || home->used > fullest->used))
+            fullest = home;
+    }
+    return fullest;
+}
+
+/* How the collections lie with respect to some memory that might become their block. */
 struct survey {
     size_t packed_bytes; /* of a block with no room to spare */
-    bool is_all_in_block;
-    struct chunk *fullest; /* of those without holes */
+    size_t others_bytes; /* the part of those that lies elsewhere */
+    lodge_member *last;  /* in that memory; null if there is none, or if one there is not packed */
 };
 
-static struct survey survey_collections(const struct workspace *space) {
-    const struct lodge_store *store = space->store;
-    struct survey survey = {.is_all_in_block = store->block.memory.address != NULL};
+static struct survey survey_collections(const struct lodge_store *store, const void *start,
+                                        size_t length) {
+    struct survey survey = {0};
+    size_t last_offset = 0;
+    bool are_packed = true;
     FOR_EACH_COLLECTION (collection, store->members) {
-        struct chunk *home = space->homes[columns_number(collection)];
-        survey.packed_bytes += columns_footprint(collection->entry, collection->extent.size);
-        survey.is_all_in_block = survey.is_all_in_block && block_holds(&store->block, collection) &&
-                                 columns_are_packed(collection);
-        if (home && !home->has_holes && (!survey.fullest || home->used > survey.fullest->used))
-            survey.fullest = home;
+        const size_t bytes = columns_footprint(collection->entry, collection->extent.size),
+                     offset = (uintptr_t)collection->extent.data - (uintptr_t)start;
+        survey.packed_bytes += bytes;
+        if (offset >= length) {
+            survey.others_bytes += bytes;
+            continue;
+        }
+        are_packed &= columns_are_packed(collection);
+        if (offset >= last_offset) {
+            last_offset = offset;
+            survey.last = collection;
+        }
     }
+    if (!are_packed)
+        survey.last = NULL;
     return survey;
 }
 
@@ -82,23 +111,12 @@ static bool fit_chunk(struct workspace *space, struct chunk *chunk, size_t bytes
 
 /* Turns `chunk` into the block if that wastes little, and says whether it did. Its residents stay
  * where they are, and the other collections move in behind them. */
-static bool gather_in_chunk(struct workspace *space, struct chunk *chunk, size_t packed_bytes) {
-    lodge_member *last = NULL;
-    size_t others_bytes = 0;
-    FOR_EACH_COLLECTION (collection, space->store->members) {
-        if (space->homes[columns_number(collection)] != chunk)
-            others_bytes += columns_footprint(collection->entry, collection->extent.size);
-        else if (!columns_are_packed(collection))
-            return false;
-        else if (!last || collection->extent.data > last->extent.data)
-            last = collection;
-    }
-    if (!last)
-        return false;
+static bool gather_in_chunk(struct workspace *space, struct chunk *chunk, struct survey survey) {
+    lodge_member *last = survey.last;
     const size_t end =
         chunk_offset_of(chunk, last) + columns_footprint(last->entry, last->extent.size);
-    const size_t bytes = end + others_bytes;
-    if (!wastes_little(bytes, packed_bytes) || !fit_chunk(space, chunk, bytes))
+    const size_t bytes = end + survey.others_bytes;
+    if (!wastes_little(bytes, survey.packed_bytes) || !fit_chunk(space, chunk, bytes))
         return false;
 
     last->capacity = last->extent.size;
@@ -106,19 +124,24 @@ static bool gather_in_chunk(struct workspace *space, struct chunk *chunk, size_t
     space->held_bytes -= chunk->memory.bytes;
     if (space->open == chunk)
         space->open = NULL;
-    gather(space, (struct block){chunk->memory, bytes, chunk->is_mapped, {0}}, end, chunk, NULL);
+    if (survey.others_bytes)
+        gather(space, (char *)chunk->memory.address + end, chunk, NULL);
+    memset(space->homes, 0, space->store->schema->entry_count * sizeof(void *));
+    switch_to(space, (struct block){chunk->memory, bytes, chunk->is_mapped, {0}});
     free(chunk);
     return true;
 }
 
 lodge_status workspace_pack(struct workspace *space) {
     struct lodge_store *store = space->store;
-    const struct survey survey = survey_collections(space);
-    if (survey.is_all_in_block && !store->block.foreign.address &&
-        wastes_little(store->block.bytes, survey.packed_bytes))
+    struct chunk *chunk = store_backend(store) == space->backend ? fullest_chunk(space) : NULL;
+    const struct survey survey =
+        chunk ? survey_collections(store, chunk->memory.address, chunk->used)
+              : survey_collections(store, store->block.memory.address, store->block.bytes);
+    if (survey.last && chunk && gather_in_chunk(space, chunk, survey))
         return lodge_ok();
-    if (survey.fullest && store_backend(store) == space->backend &&
-        gather_in_chunk(space, survey.fullest, survey.packed_bytes))
+    if (survey.last && !chunk && !survey.others_bytes && !store->block.foreign.address &&
+        wastes_little(store->block.bytes, survey.packed_bytes))
         return lodge_ok();
     return lodge_blame(store_name(store), gather_in_new_block(space, survey.packed_bytes, NULL));
 }

@@ -10,7 +10,8 @@
 #include <pthread.h>
 
 enum {
-    BUCKET_BITS = 7
+    BUCKET_BITS = 7,
+    STACK_SCRATCH_BYTES = 16 << 10 /* the tree of some 100 collections */
 };
 
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -70,8 +71,8 @@ static void remember(lodge_schema *schema, lodge_describer describer) {
     unlock_table();
 }
 
-static lodge_status describe_anew(lodge_schema **schema, lodge_describer describer,
-                                  lodge_arena *scratch) {
+static lodge_status describe_in(lodge_arena *scratch, lodge_schema **schema,
+                                lodge_describer describer) {
     const lodge_field root = describer(scratch);
     if (scratch->status.code != LODGE_OK)
         return lodge_blame(name_of_root(&root), scratch->status);
@@ -83,12 +84,20 @@ static lodge_status describe_anew(lodge_schema **schema, lodge_describer describ
     return lodge_ok();
 }
 
-lodge_status lodge_schema_declare(lodge_schema **schema, lodge_describer declaration) {
-    look_up(schema, declaration);
-    if (*schema)
-        return lodge_ok();
+/* Most trees fit on the stack, whose pages a program has touched already. An arena bumps its cursor
+ * until that meets its limit, and only then asks for a chunk. */
+__attribute__((noinline)) static lodge_status describe_anew(lodge_schema **schema,
+                                                            lodge_describer describer) {
+    char first_bytes[STACK_SCRATCH_BYTES];
     lodge_arena scratch = lodge_arena_create(NULL);
-    const lodge_status status = describe_anew(schema, declaration, &scratch);
+    scratch.cursor_ = (uintptr_t)first_bytes;
+    scratch.limit_ = scratch.cursor_ + sizeof first_bytes;
+    const lodge_status status = describe_in(&scratch, schema, describer);
     lodge_arena_destroy(&scratch);
     return status;
+}
+
+lodge_status lodge_schema_declare(lodge_schema **schema, lodge_describer declaration) {
+    look_up(schema, declaration);
+    return *schema ? lodge_ok() : describe_anew(schema, declaration);
 }

@@ -1,7 +1,9 @@
 /* Turns a valid tree into a schema: a private copy, and a flat list of entries. */
 #include "details.h"
 
-#include <sys/mman.h>
+enum {
+    RESERVE_BYTES = 1 << 20 /* the schemas of some 3,000 collections */
+};
 
 /* A copy of `text` in the schema, after `prefix` and a dot unless that is null. */
 static const char *keep_text(lodge_schema *schema, const char *prefix, const char *text) {
@@ -97,14 +99,22 @@ static lodge_status add_entry(lodge_schema *schema, const lodge_field *field, co
     return lodge_ok();
 }
 
-/* A schema that is kept has pages of its own. They come ready in one call, where fresh heap would
- * fault once for each, and a program that counts its heap does not see them left over. */
-static void *allocate_zeroed(size_t bytes, bool is_kept) {
-    if (!is_kept)
+/* A schema that is kept comes from static memory while that lasts. It then costs no system call,
+ * and a program that counts its heap does not see it left over. Pages that none has used cost
+ * nothing.
+ */
+static lodge_schema *allocate_zeroed(size_t bytes, bool is_kept) {
+    static struct {
+        atomic_size_t used;
+        _Alignas(lodge_schema) char bytes[RESERVE_BYTES];
+    } reserve;
+    bytes = lodge_align_up(bytes, _Alignof(lodge_schema));
+    const size_t offset = is_kept ? atomic_fetch_add(&reserve.used, bytes) : RESERVE_BYTES;
+    if (offset + bytes > RESERVE_BYTES)
         return calloc(1, bytes);
-    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
+    lodge_schema *schema = (lodge_schema *)(reserve.bytes + offset);
+    schema->is_static = true;
+    return schema;
 }
 
 /* The arrays follow one another in falling order of alignment. */
@@ -117,7 +127,6 @@ static lodge_schema *allocate_schema(schema_tally tally, bool is_kept) {
     if (!schema)
         return NULL;
     atomic_init(&schema->references, 1);
-    schema->mapped_bytes = is_kept ? bytes : 0;
     schema->slot_count = slot_count;
     schema->fields = (void *)(schema + 1);
     schema->entries = (void *)(schema->fields + tally.fields);
@@ -161,11 +170,7 @@ lodge_schema *lodge_schema_retain(lodge_schema *schema) {
 }
 
 void lodge_schema_release(lodge_schema *schema) {
-    if (!schema || atomic_fetch_sub(&schema->references, 1) > 1)
-        return;
-    if (schema->mapped_bytes)
-        munmap(schema, schema->mapped_bytes);
-    else
+    if (schema && atomic_fetch_sub(&schema->references, 1) == 1 && !schema->is_static)
         free(schema);
 }
 

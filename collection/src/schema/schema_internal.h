@@ -31,7 +31,7 @@ typedef struct field_plan {
 /* One allocation: this, and then all that it points to. */
 struct lodge_schema {
     atomic_size_t references;
-    size_t mapped_bytes; /* 0 if it is on the heap */
+    bool is_static; /* and not on the heap */
     lodge_field *fields;
     field_plan *plans; /* one for each of `fields`, and then the alternatives' */
     lodge_entry *entries;

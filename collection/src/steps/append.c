@@ -52,18 +52,23 @@ static bool has_columns(const lodge_member *member) {
     return member->entry->field->kind == LODGE_KIND_COLUMNS;
 }
 
-/* The usual cases, which have no status to pass around: there is room, or it can be had on the
- * spot. A checked build always takes the long way, which has the checks. */
-static inline bool find_room_quickly(lodge_member *member, size_t count) {
-    if (LODGE_CHECKED || !member || !is_whole_collection(member))
-        return false;
-    if (member->capacity > member->extent.size && count <= member->capacity - member->extent.size)
-        return true;
-    return is_in_value(member) && count &&
+/* The usual cases have no status to pass around: there is room, or it can be had on the spot. A
+ * checked build always takes the long way, which has the checks. */
+static inline bool has_room(const lodge_member *member, size_t count) {
+    return !LODGE_CHECKED && member && member->capacity > member->extent.size &&
+           count <= member->capacity - member->extent.size && !member->entry->is_column;
+}
+
+static inline bool grow_quickly(lodge_member *member, size_t count) {
+    return !LODGE_CHECKED && is_in_value(member) && is_whole_collection(member) && count &&
            !schema_fixed_size(member->store->schema, member->entry) &&
            count <= member->entry->max_size - member->extent.size &&
            workspace_grow_quickly(&member->store->as.value->workspace, member,
                                   member->extent.size + count);
+}
+
+static inline bool find_room_quickly(lodge_member *member, size_t count) {
+    return has_room(member, count) || grow_quickly(member, count);
 }
 
 static lodge_status check_growable(const lodge_member *member, bool takes_columns) {
@@ -125,9 +130,16 @@ __attribute__((noinline)) static lodge_bounds append_slowly(lodge_member *member
     return copy_to_end(member, are_own ? (char *)member->extent.data + own_offset : items, count);
 }
 
+/* Likewise apart, so that an append which has room saves no registers. */
+__attribute__((noinline)) static lodge_bounds grow_and_append(lodge_member *member,
+                                                              const void *items, size_t count) {
+    return items && grow_quickly(member, count) ? copy_to_end(member, items, count)
+                                                : append_slowly(member, items, count);
+}
+
 lodge_bounds lodge_member_append(lodge_member *member, const void *items, size_t count) {
-    return items && find_room_quickly(member, count) ? copy_to_end(member, items, count)
-                                                     : append_slowly(member, items, count);
+    return items && has_room(member, count) ? copy_to_end(member, items, count)
+                                            : grow_and_append(member, items, count);
 }
 
 lodge_bounds lodge_member_extend(lodge_member *member, size_t count) {

@@ -4,18 +4,23 @@
 #include "sizes.h"
 
 static size_t size_wanted(const struct sizes_request *request, const lodge_member *collection) {
-    return sizes_resolve(request, store_number_of(collection), collection->extent.size);
+    return sizes_resolve(request, columns_number(collection), collection->extent.size);
 }
 
-/* Moves the whole owner to a new block. A host value never gives up room, and state has none. */
-static lodge_status lay_out(lodge_member *member, const struct sizes_request *request) {
+/* Moves the whole owner to a new block. A host value never gives up room, and state has none. The
+ * request is a copy, so that the compiler need not read it again after each store. */
+static lodge_status lay_out(lodge_member *member, struct sizes_request request) {
     struct lodge_store *store = member->store;
-    size_t *capacities = store_copy_sizes(store);
+    size_t *capacities = member == store->members
+                             ? malloc(store->schema->entry_count * sizeof *capacities)
+                             : store_copy_sizes(store);
     if (!capacities)
         return lodge_out_of_host_memory(member->entry->path);
-    FOR_EACH_COLLECTION_UNDER (each, member)
-        capacities[store_number_of(each)] =
-            lodge_larger(size_wanted(request, each), each->capacity);
+    for (size_t number = request.first, end = member->entry->end; number < end; ++number) {
+        const lodge_member *each = &store->members[number];
+        capacities[number] =
+            lodge_larger(sizes_resolve(&request, number, each->extent.size), each->capacity);
+    }
     const lodge_status status = store->tags == STORE_STATE ? state_lay_out(store, store, capacities)
                                                            : value_lay_out(store, capacities);
     free(capacities);
@@ -67,7 +72,7 @@ lodge_status lodge_member_reserve(lodge_member *member, const size_t *sizes, boo
     if (!needs_room(member, &request))
         return lodge_ok();
     if (member == store->members && (!store->as.value->has_reserved_whole || is_empty(member))) {
-        LODGE_TRY(lay_out(member, &request));
+        LODGE_TRY(lay_out(member, request));
         store->as.value->has_reserved_whole = true;
         return lodge_ok();
     }
@@ -79,7 +84,7 @@ lodge_status lodge_member_reserve(lodge_member *member, const size_t *sizes, boo
 static lodge_status resize_value(lodge_member *member, const struct sizes_request *request) {
     const struct lodge_store *store = member->store;
     if (member == store->members && !store->block.memory.address && needs_room(member, request))
-        LODGE_TRY(lay_out(member, request));
+        LODGE_TRY(lay_out(member, *request));
     FOR_EACH_COLLECTION_UNDER (each, member)
         LODGE_TRY(value_make_room(each, size_wanted(request, each), false));
     FOR_EACH_COLLECTION_UNDER (each, member)
@@ -92,7 +97,7 @@ static lodge_status resize_value(lodge_member *member, const struct sizes_reques
 static lodge_status resize_state(lodge_member *member, const struct sizes_request *request) {
     struct lodge_store *store = member->store;
     LODGE_TRY(device_follow_all_work(member, "resize"));
-    LODGE_TRY(lay_out(member, request));
+    LODGE_TRY(lay_out(member, *request));
     return device_lead_readers(store);
 }
 

@@ -7,19 +7,22 @@
 static void change_kind(struct lodge_store *store, unsigned tags) {
     store_expire_views(store->members, store->schema->entry_count, LODGE_EXPIRED_BY_SEAL);
     store->tags = tags;
-    FOR_EACH_COLLECTION (collection, store->members) {
-        collection->capacity = tags == STORE_VALUE ? collection->extent.size : 0;
-        if (collection->entry->planes == 1) /* more planes are packed already */
-            collection->stride = collection->extent.size;
-    }
     store_protect(store);
 }
 
+static void set_capacity(lodge_member *collection, size_t capacity) {
+    collection->capacity = capacity;
+    if (!columns_have_planes(collection->entry)) /* more planes are packed already */
+        collection->stride = collection->extent.size;
+}
+
 /* The whole block is copied and saved, so nothing in it may be left over from the heap. */
-static void zero_unused_bytes(const struct lodge_store *store) {
+static void give_up_room(const struct lodge_store *store) {
     lodge_memory_guard(store->block.memory, NULL, 0, store_backend(store));
-    FOR_EACH_COLLECTION (collection, store->members)
+    FOR_EACH_COLLECTION (collection, store->members) {
         columns_zero_gaps(collection);
+        set_capacity(collection, 0);
+    }
     contents_zero_all_padding(store->schema, store->members);
 }
 
@@ -35,7 +38,7 @@ lodge_status lodge_store_seal(lodge_member *root) {
         sealed_discard(sealed);
         return status;
     }
-    zero_unused_bytes(store);
+    give_up_room(store);
     value_discard(store->as.value);
     store->as.sealed = sealed;
     change_kind(store, STORE_SEALED);
@@ -58,6 +61,8 @@ lodge_status lodge_store_reopen(lodge_member *root) {
     history_mark_all_stale(store->as.sealed->history);
     sealed_discard(store->as.sealed);
     store->as.value = value;
+    FOR_EACH_COLLECTION (collection, store->members)
+        set_capacity(collection, collection->extent.size);
     change_kind(store, STORE_VALUE);
     return lodge_ok();
 }

@@ -1,21 +1,5 @@
 #include "sizes.h"
 
-size_t sizes_resolve(const struct sizes_request *request, size_t number, size_t otherwise) {
-    const lodge_entry *entries = request->schema->entries;
-    const size_t fixed_size = schema_fixed_size(request->schema, &entries[number]);
-    if (fixed_size)
-        return fixed_size;
-    if (request->every_only)
-        return request->sizes[0];
-    for (size_t scope = number;; scope = entries[scope].parent) {
-        const size_t size = request->sizes[scope - request->first];
-        if (size && !entries[scope].is_column)
-            return size;
-        if (scope == request->first)
-            return otherwise;
-    }
-}
-
 size_t *sizes_resolve_all(const struct sizes_request *request, size_t otherwise) {
     size_t *sizes = malloc(request->schema->entry_count * sizeof *sizes);
     for (size_t number = 0; sizes && number < request->schema->entry_count; ++number)

@@ -14,7 +14,22 @@ struct sizes_request {
 };
 
 /* The nearest count given for entry `number` or a group around it, or else `otherwise`. */
-size_t sizes_resolve(const struct sizes_request *request, size_t number, size_t otherwise);
+static inline size_t sizes_resolve(const struct sizes_request *request, size_t number,
+                                   size_t otherwise) {
+    const lodge_entry *entries = request->schema->entries;
+    const size_t fixed_size = schema_fixed_size(request->schema, &entries[number]);
+    if (fixed_size)
+        return fixed_size;
+    if (request->every_only)
+        return request->sizes[0];
+    for (size_t scope = number;; scope = entries[scope].parent) {
+        const size_t size = request->sizes[scope - request->first];
+        if (size && !entries[scope].is_column)
+            return size;
+        if (scope == request->first)
+            return otherwise;
+    }
+}
 
 /* The same for every entry of a whole group. The caller frees them; null if memory is short. */
 size_t *sizes_resolve_all(const struct sizes_request *request, size_t otherwise);

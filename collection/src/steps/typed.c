@@ -9,21 +9,31 @@ static lodge_member *root_of(const void *owner) {
     return root;
 }
 
+static void set_pointer(void *owner, size_t number, const void *pointer) {
+    memcpy((char *)owner + number * sizeof pointer, &pointer, sizeof pointer);
+}
+
 void lodge_store_bind(void *owner, lodge_member *root) {
-    char *next = owner;
-    FOR_EACH_MEMBER (member, root->store->members) {
-        const void *pointer = member->entry->is_scalar ? member->extent.data : member;
-        memcpy(next, &pointer, sizeof pointer);
-        next += sizeof pointer;
-    }
+    const lodge_schema *schema = root->store->schema;
+    lodge_member *const members = root->store->members;
+    const size_t count = schema->entry_count;
+    for (size_t number = 0; number < count; ++number)
+        set_pointer(owner, number, &members[number]);
+    for (size_t number = 0; schema->scalar_bytes && number < count; ++number)
+        if (schema->entries[number].is_scalar)
+            set_pointer(owner, number, members[number].extent.data);
+}
+
+static void fill_owner(void *owner, size_t owner_size, lodge_member *root) {
+    if (root)
+        lodge_store_bind(owner, root);
+    else
+        memset(owner, 0, owner_size);
 }
 
 lodge_status lodge_owner_finish(void *owner, size_t owner_size, lodge_member *const *root,
                                 lodge_status status) {
-    if (status.code == LODGE_OK)
-        lodge_store_bind(owner, *root);
-    else
-        memset(owner, 0, owner_size);
+    fill_owner(owner, owner_size, status.code == LODGE_OK ? *root : NULL);
     return status;
 }
 
@@ -35,7 +45,8 @@ lodge_status lodge_owner_create_(void *owner, size_t owner_size, lodge_describer
     if (status.code == LODGE_OK)
         status = lodge_store_create(&root, schema, options);
     lodge_schema_release(schema);
-    return lodge_owner_finish(owner, owner_size, &root, status);
+    fill_owner(owner, owner_size, root);
+    return status;
 }
 
 lodge_status lodge_owner_create_state_(void *owner, size_t owner_size, lodge_describer declaration,
@@ -46,15 +57,18 @@ lodge_status lodge_owner_create_state_(void *owner, size_t owner_size, lodge_des
     if (status.code == LODGE_OK)
         status = lodge_store_create_state(&root, schema, sizes, stream);
     lodge_schema_release(schema);
-    return lodge_owner_finish(owner, owner_size, &root, status);
+    fill_owner(owner, owner_size, root);
+    return status;
 }
 
 lodge_status lodge_owner_turn_(void *to, void *from, size_t owner_size,
                                lodge_status (*turn)(lodge_member *root)) {
     lodge_member *root = root_of(from);
-    LODGE_TRY(lodge_owner_finish(to, owner_size, &root, turn(root)));
-    memset(from, 0, owner_size);
-    return lodge_ok();
+    const lodge_status status = turn(root);
+    fill_owner(to, owner_size, status.code == LODGE_OK ? root : NULL);
+    if (status.code == LODGE_OK)
+        memset(from, 0, owner_size);
+    return status;
 }
 
 lodge_status lodge_owner_free_(void *owner, size_t owner_size) {
@@ -66,8 +80,9 @@ lodge_status lodge_owner_free_(void *owner, size_t owner_size) {
 lodge_status lodge_owner_upload_(void *owner, size_t owner_size, lodge_member *source,
                                  lodge_stream stream, bool wait) {
     lodge_member *root = NULL;
-    return lodge_owner_finish(owner, owner_size, &root,
-                              lodge_store_upload(&root, source, stream, wait));
+    const lodge_status status = lodge_store_upload(&root, source, stream, wait);
+    fill_owner(owner, owner_size, root);
+    return status;
 }
 
 lodge_status lodge_owner_upload_as_(void *owner, size_t owner_size, lodge_member *source,
@@ -81,6 +96,7 @@ lodge_status lodge_owner_upload_as_(void *owner, size_t owner_size, lodge_member
 lodge_status lodge_owner_download_(void *owner, size_t owner_size, lodge_member *source,
                                    const lodge_options *options) {
     lodge_member *root = NULL;
-    return lodge_owner_finish(owner, owner_size, &root,
-                              lodge_store_download(&root, source, options));
+    const lodge_status status = lodge_store_download(&root, source, options);
+    fill_owner(owner, owner_size, root);
+    return status;
 }
