@@ -94,3 +94,31 @@ Test(describe, members_are_found_by_path) {
     cr_assert_eq(lodge_schema_find(schema, "Tables"), SIZE_MAX);
     lodge_schema_release(schema);
 }
+
+#define FOUR(X, Type, name) X(Type, name##0) X(Type, name##1) X(Type, name##2) X(Type, name##3)
+#define SIXTEEN(X, Type) FOUR(X, Type, a) FOUR(X, Type, b) FOUR(X, Type, c) FOUR(X, Type, d)
+#define TWIG(X) SIXTEEN(X, Leaves)
+#define BRANCH(X) SIXTEEN(X, Twig)
+#define TREE(X) SIXTEEN(X, Branch)
+LODGE_COLLECTION(Leaves, short);
+LODGE_GROUP(Twig, TWIG);
+LODGE_GROUP(Branch, BRANCH);
+LODGE_GROUP(Tree, TREE);
+
+/* The larger outgrows the stack while it is described, and then the static memory for schemas. */
+Test(describe, a_declaration_of_any_size_has_one_schema) {
+    const lodge_describer declarations[] = {lodge_declaration(Twig), lodge_declaration(Tree),
+                                            lodge_declaration(Branch)};
+    const size_t counts[] = {1 + 16, 1 + 16 + 256 + 4096, 1 + 16 + 256};
+    const char *const last_paths[] = {"d3", "d3.d3.d3", "d3.d3"};
+    for (size_t each = 0; each < 3; ++each) {
+        lodge_schema *first, *second;
+        assert_ok(lodge_schema_declare(&first, declarations[each]));
+        lodge_schema_release(first);
+        assert_ok(lodge_schema_declare(&second, declarations[each]));
+        cr_assert(second == first && lodge_schema_count(second) == counts[each]);
+        cr_assert_eq(lodge_schema_find(second, last_paths[each]), counts[each] - 1);
+        cr_assert_eq(lodge_schema_entry(second, counts[each] - 1)->item_size, sizeof(short));
+        lodge_schema_release(second);
+    }
+}
