@@ -197,4 +197,21 @@ Test(gpu_guards, initcheck_knows_what_is_written_by_the_time_a_block_is_guarded)
     lodge_memory_release(memory, stream);
     close_fake_gpu(stream);
 }
+
+Test(gpu_guards, initcheck_is_told_of_all_that_a_staged_upload_wrote) {
+#if !__has_include(<nvtx3/nvToolsExtMemCudaRt.h>)
+    cr_skip_test("needs NVTX's memory extension");
+#endif
+    const lodge_stream stream = open_fake_gpu(0);
+    const lodge_memory memory = allocate(LODGE_STAGING_THRESHOLD, stream);
+    char *host = calloc(1, memory.bytes);
+    cr_assert_eq(setenv("NVTX_INJECTION64_PATH", "initcheck", 1), 0);
+    assert_ok(lodge_memory_download(host, memory.address, memory.bytes, stream));
+    cr_assert_eq(fake.marked_bytes, 0);
+    assert_ok(lodge_memory_upload(memory.address, host, memory.bytes, stream));
+    cr_assert_eq(fake.marked_bytes, memory.bytes);
+    free(host);
+    lodge_memory_release(memory, stream);
+    close_fake_gpu(stream);
+}
 #endif

@@ -21,6 +21,8 @@ struct lodge_backend {
     lodge_backend_extensions extensions;
     /* Optional: `copy`, for a source that is known to be host memory and is likely pageable. */
     lodge_status (*upload)(void *context, void *to, const void *from, size_t bytes, void *stream);
+    /* Optional: tells a memory checker that device memory has been written. It may block. */
+    void (*note_written)(void *context, const void *address, size_t bytes);
     bool is_built_in; /* static, so its references are not counted */
     atomic_size_t references, allocations, bytes_in_use, copies, bytes_copied;
     pthread_mutex_t lock; /* covers the two lists */

@@ -120,7 +120,11 @@ static lodge_status run_staged(struct transfer *job, lodge_memory buffers) {
     /* The workers' streams are their own, so the caller's must first catch up. */
     LODGE_TRY(lodge_stream_wait(job->stream));
     LODGE_TRY(lodge_run_in_parallel(job->thread_count, run_worker, job));
-    backend_count_copy(job->stream.backend, job->bytes);
+    lodge_backend *backend = job->stream.backend;
+    /* On a busy GPU, initcheck sometimes calls bytes that a worker sent uninitialised. */
+    if (job->is_upload && backend->note_written)
+        backend->note_written(backend->definition.context, job->to, job->bytes);
+    backend_count_copy(backend, job->bytes);
     return lodge_ok();
 }
 

@@ -112,6 +112,14 @@ static lodge_status import_memory(void *device, void **address, const lodge_tick
     return gpu_leave(&visit, error);
 }
 
+static void note_written(void *device, const void *address, size_t bytes) {
+    gpu_visit visit;
+    if (gpu_enter(&visit, context_of(device), "tell a memory checker").code != LODGE_OK)
+        return;
+    vendor_mark_written(address, &(lodge_run){0, bytes}, 1);
+    gpu_leave_quietly(&visit);
+}
+
 static void drop_import(void *device, void *address) {
     gpu_visit visit;
     if (gpu_enter_epoch(&visit, context_of(device), count_resets(device)))
@@ -220,6 +228,7 @@ lodge_status lodge_gpu_open(lodge_backend **device, int ordinal, const lodge_gpu
     if (status.code == LODGE_OK) {
         (*device)->extensions = device_extensions;
         (*device)->upload = gpu_upload;
+        (*device)->note_written = note_written;
     }
     lodge_backend_close(pinned);
     close_device(gpu);
