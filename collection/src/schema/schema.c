@@ -171,7 +171,7 @@ lodge_schema *lodge_schema_retain(lodge_schema *schema) {
 
 void lodge_schema_release(lodge_schema *schema) {
     if (schema && atomic_fetch_sub(&schema->references, 1) == 1 && !schema->is_static)
-        free(schema);
+        free(schema); // NOLINT(clang-analyzer-unix.Malloc): it loses track of `is_static`
 }
 
 size_t lodge_schema_count(const lodge_schema *schema) { return schema->entry_count; }
