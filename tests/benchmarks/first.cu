@@ -144,11 +144,11 @@ const row rows[] = {
     {"first-worst", needs::gpu, 0.9, worst_mirror},
     {"first-200", needs::gpu, 1.7, [] { return mirror.worst_of({200 * mib}, 7); }},
     {"first-1g", needs::gpu, 4, [] { return mirror.worst_of({1024 * mib}, 5); }},
-    {"first-state", needs::gpu, 0.9, [] { return state.worst_of(a_few_sizes, 3); }},
-    {"first-download", needs::gpu, 0.9, [] { return download.worst_of(a_few_sizes, 3); }},
+    {"first-state", needs::gpu, 0.9, [] { return state.worst_of(a_few_sizes, 7); }},
+    {"first-download", needs::gpu, 0.9, [] { return download.worst_of(a_few_sizes, 7); }},
     {"first-sync", needs::gpu, 0.9,
      [] {
-         return resync.worst_of({1, 16, 256, 4096}, 3);
+         return resync.worst_of({1, 16, 256, 4096}, 7);
      }},
 };
 

@@ -60,16 +60,17 @@ static lodge_status send_changes(struct lodge_store *mirror, const struct lodge_
 }
 
 /* After a failure the mirror stays stale, though some of the changes may have been queued. */
-static lodge_status catch_up(struct lodge_store *mirror, struct lodge_store *sealed) {
+static lodge_status catch_up(struct lodge_store *mirror, struct lodge_store *sealed, bool wait) {
     struct history_follower *follower = &mirror->as.mirror->follower;
     LODGE_TRY(device_follow_readers(mirror));
     struct history_copy *copy = history_begin_copy(0);
     if (!copy)
         return lodge_out_of_host_memory(store_name(sealed));
-    const lodge_status sent = lodge_blame(store_name(sealed), send_changes(mirror, sealed));
-    LODGE_TRY(history_end_copy(follower->history, copy, store_stream(mirror), false));
+    lodge_status sent = send_changes(mirror, sealed);
+    lodge_keep_first_failure(&sent,
+                             history_end_copy(follower->history, copy, store_stream(mirror), wait));
     LODGE_TRY(device_lead_readers(mirror));
-    LODGE_TRY(sent);
+    LODGE_TRY(lodge_blame(store_name(sealed), sent));
     dirty_clear(&follower->dirty);
     follower->is_stale = false;
     return lodge_ok();
@@ -88,7 +89,7 @@ lodge_status lodge_store_sync(lodge_member *mirror_root, lodge_member *sealed_ro
     LODGE_TRY(lodge_blame(store_name(sealed), device_check_ready(mirror, "sync")));
     LODGE_TRY(sealed_end_edits(sealed));
     if (follower->is_stale)
-        LODGE_TRY(catch_up(mirror, sealed));
+        return catch_up(mirror, sealed, wait);
     return wait ? lodge_blame(store_name(sealed), lodge_stream_wait(store_stream(mirror)))
                 : lodge_ok();
 }
