@@ -16,6 +16,7 @@ enum {
  * until it is touched, and may be discarded. */
 bool host_pages_suit(const lodge_backend *backend);
 
+/* The bytes in an ordinary page. */
 size_t host_pages_size(void);
 
 /* Maps `bytes` if `*mapping` is zeroed, and otherwise resizes it, which may move it. Huge pages

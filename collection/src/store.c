@@ -121,8 +121,7 @@ lodge_status store_create(struct lodge_store **fresh, lodge_schema *schema, unsi
     return lodge_ok();
 }
 
-/* Makes `member` an empty collection or group, or else the scalar at `*scalar`, and moves that on.
- */
+/* Makes `member` empty. A scalar instead gets its place at `*scalar`, which then moves on. */
 static inline void start_member(lodge_member *member, const lodge_entry *entry,
                                 struct lodge_store *store, char **scalar) {
     /* What an empty collection points to, so that no arithmetic is done on a null pointer. */

@@ -73,7 +73,7 @@ static bool check_ids(struct fault *fault, struct target target, size_t width, s
     return true;
 }
 
-/* Of ranges with 32-bit ids, which are most. With no branch for each, this is twice as quick. */
+/* Most ranges have 32-bit ids, whose sum cannot wrap, so they can pass with no branch for each. */
 static uint64_t furthest_end(struct strip strip) {
     uint64_t furthest = 0;
     for (size_t item = 0; item < strip.count; ++item) {

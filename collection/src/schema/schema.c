@@ -100,9 +100,7 @@ static lodge_status add_entry(lodge_schema *schema, const lodge_field *field, co
 }
 
 /* A schema that is kept comes from static memory while that lasts. It then costs no system call,
- * and a program that counts its heap does not see it left over. Pages that none has used cost
- * nothing.
- */
+ * and a program that counts its heap does not see it left over. Unused pages cost nothing. */
 static lodge_schema *allocate_zeroed(size_t bytes, bool is_kept) {
     static struct {
         atomic_size_t used;

@@ -16,7 +16,8 @@ static void set_capacity(lodge_member *collection, size_t capacity) {
         collection->stride = collection->extent.size;
 }
 
-/* The whole block is copied and saved, so nothing in it may be left over from the heap. */
+/* Ends all growth. The whole block is copied and saved, so it zeroes the room that is left, and
+ * whatever else the heap left in it. */
 static void give_up_room(const struct lodge_store *store) {
     lodge_memory_guard(store->block.memory, NULL, 0, store_backend(store));
     FOR_EACH_COLLECTION (collection, store->members) {

@@ -1,7 +1,7 @@
 /* Copies. The vendor sends pageable memory by first copying it to a pinned buffer of its own, and
- * the link stands idle until that is full. So an upload sends its last third by itself: the rest
- * travels while that third is being copied. More pieces gain nothing, since each costs a call, and
- * a pinned buffer of Lodge's own is no quicker to fill. */
+ * the link stands idle until that is full. So an upload of middling size sends its last third by
+ * itself: the rest travels while that third is being copied. More pieces gain nothing, since each
+ * costs a call, and a pinned buffer of Lodge's own is no quicker to fill. */
 #include "memory.h"
 
 enum {
