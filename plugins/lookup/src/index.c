@@ -196,10 +196,9 @@ static lodge_status wrong_bucket(uint32_t bucket) {
 
 lodge_status index_check(const lodge_member *pool, const lodge_lookup_grid *grid, numbers points) {
     const uint32_t count = grid->points.count;
-    const bool has_slices =
-        pool_holds(pool, grid->first_bucket, (size_t)count + 1) &&
-        ((const uint32_t *)pool->extent.data)[(size_t)grid->first_bucket + count] ==
-            LODGE_LOOKUP_SLICES_MARK_;
+    lodge_lookup_word_span all_words;
+    *all_words.extent_ = pool->extent;
+    const bool has_slices = lodge_lookup_has_slices_(all_words, grid);
     if (count < 2 || grid->base < 0 || !is_origin(grid->origin, points.item_size) ||
         !pool_holds(pool, grid->first_bucket, index_words(count, has_slices)))
         return lodge_fail(LODGE_ERROR_CONTENTS, "its index is not sound");
