@@ -101,12 +101,11 @@ static size_t peak_bytes(void) {
 }
 
 /* The tables grow side by side to just past a power of two, which is the worst for doubling. They
- * take turns unless there is a `seed`. Each test has a process of its own, and so a peak of its
- * own.
- */
-static void assert_low_peak(size_t count, size_t mebibytes, uint64_t seed) {
-    lodge_member *root = create_columns(count);
-    const size_t bytes = mebibytes << 20, piece = 33, before = peak_bytes();
+ * take turns, or with a `seed` go in random order. Each test has a process of its own, and so a
+ * peak of its own. */
+static void assert_low_peak_since(size_t before, lodge_member *root, size_t mebibytes,
+                                  uint64_t seed) {
+    const size_t bytes = mebibytes << 20, piece = 64, count = root->entry->end - 1;
     const bool is_random = seed != 0;
     for (size_t turn = 0; turn < bytes / (piece * sizeof(double)); ++turn)
         add_items(root, is_random ? random_below(&seed, count) : turn % count, piece);
@@ -119,11 +118,26 @@ static void assert_low_peak(size_t count, size_t mebibytes, uint64_t seed) {
         cr_skip_test("the items are right, but a sanitizer's shadow memory hides the peak");
 }
 
-Test(growth, one_table_peaks_near_its_size) { assert_low_peak(1, 132, 0); }
-Test(growth, several_large_tables_peak_near_their_size) { assert_low_peak(4, 132, 0); }
-Test(growth, many_middling_tables_peak_near_their_size) { assert_low_peak(2048, 132, 0); }
-Test(growth, thousands_of_small_tables_peak_near_their_size) { assert_low_peak(16000, 65, 0); }
-Test(growth, small_tables_in_any_order_peak_near_their_size) { assert_low_peak(4096, 66, 1); }
+static void assert_low_peak(size_t count) {
+    const size_t before = peak_bytes();
+    assert_low_peak_since(before, create_columns(count), 132, 0);
+}
+
+Test(growth, one_table_peaks_near_its_size) { assert_low_peak(1); }
+Test(growth, several_large_tables_peak_near_their_size) { assert_low_peak(4); }
+Test(growth, many_middling_tables_peak_near_their_size) { assert_low_peak(2048); }
+
+/* These two count from after the group is made, since the schema of so many tables takes megabytes,
+ * and more under a sanitizer. */
+Test(growth, thousands_of_small_tables_peak_near_their_size) {
+    lodge_member *root = create_columns(16000);
+    assert_low_peak_since(peak_bytes(), root, 65, 0);
+}
+
+Test(growth, small_tables_in_any_order_peak_near_their_size) {
+    lodge_member *root = create_columns(4096);
+    assert_low_peak_since(peak_bytes(), root, 66, 1);
+}
 
 Test(growth, reserving_a_little_before_each_append_is_amortised) {
     for (int way = 0; way < 4; ++way) {
