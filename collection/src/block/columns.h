@@ -25,7 +25,8 @@ static inline size_t columns_number(const lodge_member *collection) {
     return collection->entry->end - 1;
 }
 
-/* Few collections do, and the loops over hundreds of small ones should not pay for those. */
+/* Whether a collection has several planes, as only a matrix column does. The hint keeps that rare
+ * case out of the way in loops over hundreds of small collections. */
 static inline bool columns_have_planes(const lodge_entry *entry) {
     return __builtin_expect(entry->planes != 1, 0);
 }

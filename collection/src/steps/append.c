@@ -130,7 +130,7 @@ __attribute__((noinline)) static lodge_bounds append_slowly(lodge_member *member
     return copy_to_end(member, are_own ? (char *)member->extent.data + own_offset : items, count);
 }
 
-/* Likewise apart, so that an append which has room saves no registers. */
+/* Never inlined, so that an append which already has room need not save registers for this. */
 __attribute__((noinline)) static lodge_bounds grow_and_append(lodge_member *member,
                                                               const void *items, size_t count) {
     return items && grow_quickly(member, count) ? copy_to_end(member, items, count)

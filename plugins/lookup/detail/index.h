@@ -4,10 +4,11 @@
  * has a word for each point: the first bin that a value in each bucket can lie in, and then the
  * last bin.
  *
- * The points of a narrow resonance crowd into a few buckets. So an index may go on with a mark, and
- * then a word for every four points. Each crowded bucket uses the words that stand for its own
- * points, and divides itself into slices of equal width. Its first word is the logarithm of that
- * width, and the rest are to the slices what the words before the mark are to the buckets. */
+ * The points of a narrow resonance crowd into a few buckets. So an index may have a second level: a
+ * mark, and then one word for every four points. A crowded bucket owns the words of its own points,
+ * and is cut into slices of equal width. Its first word is the base-2 logarithm of that width. The
+ * others give the first bin that a value in each slice can lie in, and then the bucket's last bin.
+ */
 #ifndef LODGE_LOOKUP_DETAIL_INDEX_H
 #define LODGE_LOOKUP_DETAIL_INDEX_H
 

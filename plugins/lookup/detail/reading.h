@@ -72,7 +72,8 @@ LODGE_LOOKUP_INLINE_ uint32_t LODGE_TYPED_(lodge_lookup_bucket_of_)(const lodge_
     return bucket < grid->points.count - 2 ? bucket : grid->points.count - 2;
 }
 
-/* How far `where` is above `start`, in the last of those bits. It never falls as `where` rises. */
+/* How far `where` is above `start`, as the difference of their bits, or 0 if it is below. A larger
+ * `where` never gives less, which is all that slices rely on. */
 LODGE_LOOKUP_INLINE_ LODGE_REAL_BITS_ LODGE_TYPED_(lodge_lookup_rise_)(LODGE_REAL_ where,
                                                                        LODGE_REAL_ start,
                                                                        double origin) {
