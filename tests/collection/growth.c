@@ -1,35 +1,11 @@
-/* What building costs: copies, room and peak memory. */
-#include "many.h"
+/* What building costs: copies and room. */
+#include "numbered.h"
 #include "support/tables.h"
 
 #include <pthread.h>
-#include <sys/resource.h>
 
 static size_t host_allocations(void) {
     return lodge_backend_measure(lodge_host_backend()).allocations;
-}
-
-static lodge_member *create_columns(size_t count) {
-    return create_many(
-        count, (lodge_field){"", "", LODGE_KIND_FLOAT, 0, sizeof(double), 1, 1, 0, NULL, 0});
-}
-
-static double item_for(size_t table, size_t index) { return (double)(table * 100000007 + index); }
-
-static void add_items(lodge_member *root, size_t table, size_t count) {
-    lodge_member *collection = root + 1 + table;
-    const lodge_bounds added = lodge_member_extend(collection, count);
-    cr_assert_eq(added.count, count);
-    for (size_t index = added.first; index < added.first + count; ++index)
-        ((double *)collection->extent.data)[index] = item_for(table, index);
-}
-
-static void assert_items(const lodge_member *root) {
-    size_t wrong = 0;
-    for (size_t table = 0; table + 1 < root->entry->end; ++table)
-        for (size_t index = 0; index < root[1 + table].extent.size; ++index)
-            wrong += ((double *)root[1 + table].extent.data)[index] != item_for(table, index);
-    cr_assert_eq(wrong, 0);
 }
 
 Test(growth, tables_filled_one_after_another_are_written_once_and_leave_no_room) {
@@ -92,51 +68,6 @@ Test(growth, a_collection_with_a_fixed_size_of_one_has_no_room_for_more) {
     assert_fails(LODGE_ERROR_ARGUMENT, "second: its size is fixed", lodge_store_take_status(root));
     assert_ok(lodge_store_free(root));
     lodge_schema_release(schema);
-}
-
-static size_t peak_bytes(void) {
-    struct rusage usage;
-    cr_assert_eq(getrusage(RUSAGE_SELF, &usage), 0);
-    return (size_t)usage.ru_maxrss << 10;
-}
-
-/* The tables grow side by side to just past a power of two, which is the worst for doubling. They
- * take turns, or with a `seed` go in random order. Each test has a process of its own, and so a
- * peak of its own. */
-static void assert_low_peak_since(size_t before, lodge_member *root, size_t mebibytes,
-                                  uint64_t seed) {
-    const size_t bytes = mebibytes << 20, piece = 64, count = root->entry->end - 1;
-    const bool is_random = seed != 0;
-    for (size_t turn = 0; turn < bytes / (piece * sizeof(double)); ++turn)
-        add_items(root, is_random ? random_below(&seed, count) : turn % count, piece);
-    assert_ok(lodge_store_seal(root));
-    cr_expect(LODGE_CHECKED || peak_bytes() - before <= bytes + bytes / 4, "the peak is %zu bytes",
-              peak_bytes() - before);
-    assert_items(root);
-    assert_ok(lodge_store_free(root));
-    if (LODGE_CHECKED)
-        cr_skip_test("the items are right, but a sanitizer's shadow memory hides the peak");
-}
-
-static void assert_low_peak(size_t count) {
-    const size_t before = peak_bytes();
-    assert_low_peak_since(before, create_columns(count), 132, 0);
-}
-
-Test(growth, one_table_peaks_near_its_size) { assert_low_peak(1); }
-Test(growth, several_large_tables_peak_near_their_size) { assert_low_peak(4); }
-Test(growth, many_middling_tables_peak_near_their_size) { assert_low_peak(2048); }
-
-/* These two count from after the group is made, since the schema of so many tables takes megabytes,
- * and more under a sanitizer. */
-Test(growth, thousands_of_small_tables_peak_near_their_size) {
-    lodge_member *root = create_columns(16000);
-    assert_low_peak_since(peak_bytes(), root, 65, 0);
-}
-
-Test(growth, small_tables_in_any_order_peak_near_their_size) {
-    lodge_member *root = create_columns(4096);
-    assert_low_peak_since(peak_bytes(), root, 66, 1);
 }
 
 Test(growth, reserving_a_little_before_each_append_is_amortised) {

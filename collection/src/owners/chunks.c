@@ -1,6 +1,6 @@
 #include "chunks.h"
 
-#include <lodge/arena/detail/host_pages.h>
+#include "frugality.h"
 
 enum {
     MOST_HEAP_BYTES = 32 << 20 /* a value that holds more is large; glibc stops reusing here too */
@@ -11,6 +11,7 @@ enum {
 void chunks_expect_more(struct workspace *space, size_t bytes) {
     space->is_large |= space->is_built_in &&
                        space->held_bytes + space->store->block.bytes + bytes > MOST_HEAP_BYTES;
+    space->is_frugal |= space->is_large;
 }
 
 lodge_status chunk_add(struct chunk **fresh, struct workspace *space, size_t bytes,
@@ -19,7 +20,7 @@ lodge_status chunk_add(struct chunk **fresh, struct workspace *space, size_t byt
     struct chunk *chunk = malloc(sizeof *chunk);
     if (!chunk)
         return lodge_out_of_host_memory("growing");
-    *chunk = (struct chunk){.is_mapped = space->is_large};
+    *chunk = (struct chunk){.is_mapped = chunks_are_mapped(space, bytes)};
     const lodge_status status =
         chunk->is_mapped ? host_pages_map(&chunk->memory, bytes, wants_huge_pages, space->backend)
                          : lodge_memory_allocate(&chunk->memory, bytes, false,
@@ -48,7 +49,7 @@ static void release_if_unused(struct workspace *space, struct chunk *chunk) {
     if (chunk->is_mapped) {
         host_pages_unmap(chunk->memory, space->backend);
     } else {
-        if (space->is_large) /* the heap would keep the pages, and a large value is done with it */
+        if (space->is_frugal) /* the heap would keep the pages */
             host_pages_discard(chunk->memory.address, chunk->memory.bytes);
         lodge_memory_release(chunk->memory, lodge_default_stream(space->backend));
     }
@@ -84,49 +85,12 @@ void workspace_clear(struct workspace *space) {
 
 /* ---- Moving a collection ---- */
 
-/* Only one piece is ever resident twice. */
-static void copy_and_discard(char *to, char *from, size_t bytes) {
-    while (bytes) {
-        const size_t piece =
-            lodge_smaller(bytes, HOST_HUGE_PAGE_BYTES - (uintptr_t)from % HOST_HUGE_PAGE_BYTES);
-        memcpy(to, from, piece);
-        host_pages_discard(from, piece);
-        to += piece, from += piece, bytes -= piece;
-    }
-}
-
-/* Neighbours share pages, so a page goes back when the last of them has left it. If there is no
- * memory to count in, the pages go back with the chunk. */
-static void discard_hole(struct chunk *chunk, char *start, size_t bytes) {
-    const size_t page_bytes = host_pages_size();
-    if (!chunk->vacated_bytes)
-        chunk->vacated_bytes = calloc(chunk->memory.bytes / page_bytes + 2, sizeof(uint32_t));
-    if (!chunk->vacated_bytes)
-        return;
-    const uintptr_t first_page = (uintptr_t)chunk->memory.address / page_bytes;
-    char *empty_end = NULL;
-    size_t empty_bytes = 0;
-    for (char *next = start; next < start + bytes;) {
-        const size_t to_page_end = page_bytes - (uintptr_t)next % page_bytes,
-                     part = lodge_smaller(to_page_end, (size_t)(start + bytes - next));
-        uint32_t *vacated = &chunk->vacated_bytes[(uintptr_t)next / page_bytes - first_page];
-        *vacated += (uint32_t)part;
-        if (*vacated == page_bytes) {
-            empty_end = next + to_page_end;
-            empty_bytes += page_bytes;
-        }
-        next += part;
-    }
-    if (empty_end)
-        host_pages_discard(empty_end - empty_bytes, empty_bytes);
-}
-
 static bool may_discard(const struct workspace *space, const lodge_member *collection) {
     const struct lodge_store *store = space->store;
     const bool is_in_own_block = block_holds(&store->block, collection) &&
                                  !store->block.foreign.address &&
                                  store_backend(store) == space->backend;
-    return space->is_large && (space->homes[columns_number(collection)] || is_in_own_block);
+    return space->is_frugal && (space->homes[columns_number(collection)] || is_in_own_block);
 }
 
 void chunks_move(struct workspace *space, lodge_member *collection, void *address,
@@ -135,15 +99,18 @@ void chunks_move(struct workspace *space, lodge_member *collection, void *addres
     const size_t bytes = moved.extent.size * moved.entry->item_size;
     struct chunk *home = space->homes[columns_number(collection)];
     const bool leaves_hole = home && !chunk_ends_with(home, collection);
+    /* A short hole goes back in one call, after the copy. */
+    const bool goes_in_pieces = may_discard(space, collection) &&
+                                (!leaves_hole || footprint_of(collection) > FRUGAL_PIECE_BYTES);
     for (size_t plane = 0; bytes && plane < moved.entry->planes; ++plane) {
         char *to = columns_item(&moved, plane, 0), *from = columns_item(collection, plane, 0);
-        if (!leaves_hole && may_discard(space, collection))
-            copy_and_discard(to, from, bytes);
+        if (goes_in_pieces)
+            frugality_copy(to, from, bytes);
         else
             memcpy(to, from, bytes);
     }
-    if (leaves_hole && space->is_large)
-        discard_hole(home, collection->extent.data, footprint_of(collection));
+    if (leaves_hole && space->is_frugal)
+        frugality_vacate(home, collection->extent.data, footprint_of(collection));
     leave_home(space, collection);
     *collection = moved;
 }

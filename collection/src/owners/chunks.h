@@ -5,8 +5,10 @@
 
 #include "workspace.h"
 
+#include <lodge/arena/detail/host_pages.h>
+
 enum {
-    WASTE_FRACTION = 8 /* the most that a block, or a large value's pages, may waste */
+    WASTE_FRACTION = 8 /* the most that a block, or huge pages, may waste */
 };
 
 struct chunk {
@@ -15,7 +17,7 @@ struct chunk {
     size_t resident_count;
     bool is_mapped, is_shared;
     bool has_holes;          /* where collections have moved away */
-    uint32_t *vacated_bytes; /* of each page, by those holes; only a large value counts them */
+    uint32_t *vacated_bytes; /* of each page, by those holes; only a frugal value counts them */
 };
 
 static inline size_t chunk_offset_of(const struct chunk *chunk, const lodge_member *collection) {
@@ -31,8 +33,19 @@ static inline bool chunk_ends_with(const struct chunk *chunk, const lodge_member
     return chunk_offset_of(chunk, resident) + footprint_of(resident) == chunk->used;
 }
 
+/* Whether a run of so many bytes wastes little by ending in a huge page that is hardly used. */
+static inline bool huge_pages_suit(size_t bytes) {
+    return bytes / WASTE_FRACTION >= HOST_HUGE_PAGE_BYTES;
+}
+
 /* Notes that `bytes` more are about to be allocated. A value that has become large stays so. */
 void chunks_expect_more(struct workspace *space, size_t bytes);
+
+/* Whether new memory of that size is to be mapped. A frugal value maps whatever could hold a huge
+ * page, since it cannot tell a heap where to use those. */
+static inline bool chunks_are_mapped(const struct workspace *space, size_t bytes) {
+    return space->is_large || (space->is_frugal && bytes >= HOST_HUGE_PAGE_BYTES);
+}
 
 lodge_status chunk_add(struct chunk **fresh, struct workspace *space, size_t bytes,
                        bool wants_huge_pages);

@@ -1,6 +1,7 @@
 /* Gathering the collections of a workspace in one block, which is one of its chunks if it can be.
  */
 #include "chunks.h"
+#include "frugality.h"
 
 #include <lodge/arena/guard.h>
 
@@ -26,14 +27,26 @@ static inline void gather(struct workspace *space, char *next, const struct chun
 static void switch_to(struct workspace *space, struct block block) {
     struct lodge_store *store = space->store;
     chunk_set_open(space, NULL);
+    frugality_note_freed(store->schema, store->block.bytes);
     block_release(&store->block, store_stream(store));
     store->block = block;
 }
 
+static lodge_status allocate_block(struct block *block, struct workspace *space, size_t bytes) {
+    const lodge_stream stream = store_stream(space->store);
+    if (stream.backend != space->backend || !chunks_are_mapped(space, bytes))
+        return block_allocate(block, bytes, false, stream);
+    *block = (struct block){.bytes = bytes, .is_mapped = true};
+    return host_pages_map(&block->memory, bytes, huge_pages_suit(bytes), space->backend);
+}
+
 static lodge_status gather_in_new_block(struct workspace *space, size_t bytes,
                                         const size_t *capacities) {
+    /* No more can move than the value holds, which is nothing before a first reserve. */
+    frugality_expect_move(space,
+                          lodge_smaller(bytes, space->held_bytes + space->store->block.bytes));
     struct block block;
-    LODGE_TRY(block_allocate(&block, bytes, false, store_stream(space->store)));
+    LODGE_TRY(allocate_block(&block, space, bytes));
     chunks_expect_more(space, bytes);
     gather(space, block.memory.address, NULL, capacities);
     switch_to(space, block);
@@ -100,7 +113,7 @@ static bool fit_chunk(struct workspace *space, struct chunk *chunk, size_t bytes
         return bytes <= chunk->memory.bytes && chunk->memory.bytes / most_per_byte_used < bytes;
     }
     const uintptr_t old_address = (uintptr_t)chunk->memory.address;
-    if (chunk_remap(space, chunk, bytes, true).code != LODGE_OK)
+    if (chunk_remap(space, chunk, bytes, huge_pages_suit(bytes)).code != LODGE_OK)
         return false;
     FOR_EACH_COLLECTION (collection, space->store->members)
         if (space->homes[columns_number(collection)] == chunk)
@@ -124,8 +137,10 @@ static bool gather_in_chunk(struct workspace *space, struct chunk *chunk, struct
     space->held_bytes -= chunk->memory.bytes;
     if (space->open == chunk)
         space->open = NULL;
-    if (survey.others_bytes)
+    if (survey.others_bytes) {
+        frugality_expect_move(space, survey.others_bytes);
         gather(space, (char *)chunk->memory.address + end, chunk, NULL);
+    }
     memset(space->homes, 0, space->store->schema->entry_count * sizeof(void *));
     switch_to(space, (struct block){chunk->memory, bytes, chunk->is_mapped, {0}});
     free(chunk);

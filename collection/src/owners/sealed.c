@@ -1,6 +1,7 @@
 #include "sealed.h"
 
 #include "../block/array.h"
+#include "frugality.h"
 
 #include <lodge/arena/guard.h>
 
@@ -81,6 +82,7 @@ lodge_status sealed_create(struct lodge_store **fresh, lodge_schema *schema, lod
 }
 
 void sealed_destroy(struct lodge_store *store) {
+    frugality_note_freed(store->schema, store->block.bytes);
     sealed_discard(store->as.sealed);
     store_destroy(store);
 }

@@ -2,14 +2,15 @@
 #include "workspace.h"
 
 #include "chunks.h"
+#include "frugality.h"
 
-#include <lodge/arena/detail/host_pages.h>
 #include <lodge/arena/guard.h>
 
 enum {
     LEAST_ARENA_CAPACITY = 16,             /* items */
     LEAST_SHARED_BYTES = 64 << 10,         /* in a shared chunk */
     MOST_SHARED_BYTES = 7 << 20,           /* likewise; jemalloc keeps no larger extent warm */
+    MOST_MAPPED_BYTES = 64 << 20,          /* in a mapped one that may become the block */
     SHARED_BYTES_PER_COLLECTION = 8 << 10, /* in the first one */
     LEAST_OWN_BYTES = 256 << 10,           /* a collection that outgrows this gets its own chunk */
     FEW_PAGES_BYTES = 32 << 10,            /* below this, spare room shares the items' pages */
@@ -80,6 +81,11 @@ bool workspace_grow_quickly(struct workspace *space, lodge_member *collection, s
     return true;
 }
 
+/* Whether the tables in the open chunk were filled one after another. */
+static bool fills_in_order(const struct workspace *space) {
+    return space->open && !space->open->has_holes;
+}
+
 /* Untouched pages of built-in memory cost nothing, so it can be generous. That makes it likely that
  * the last chunk has room for the whole block. */
 static size_t next_shared_bytes(const struct workspace *space, size_t needed) {
@@ -87,17 +93,21 @@ static size_t next_shared_bytes(const struct workspace *space, size_t needed) {
     if (space->is_built_in)
         bytes = lodge_larger(4 * (bytes + needed),
                              space->store->schema->collection_count * SHARED_BYTES_PER_COLLECTION);
-    return lodge_larger(lodge_smaller(bytes, MOST_SHARED_BYTES),
-                        lodge_larger(needed, LEAST_SHARED_BYTES));
+    const size_t most =
+        space->is_frugal && fills_in_order(space) ? MOST_MAPPED_BYTES : MOST_SHARED_BYTES;
+    return lodge_larger(lodge_smaller(bytes, most), lodge_larger(needed, LEAST_SHARED_BYTES));
 }
 
 static lodge_status grow_in_shared_chunk(struct workspace *space, lodge_member *collection,
                                          size_t capacity) {
     const size_t bytes = columns_footprint(collection->entry, capacity);
     if (!has_room(space->open, bytes)) {
+        if (fills_in_order(space)) /* the chunk that is closing will be emptied at the seal */
+            frugality_expect_move(space, space->open->used);
         /* First places are full, and suit huge pages. Doubled ones are half empty. */
+        const bool wants_huge_pages = !collection->capacity && huge_pages_suit(space->shared_bytes);
         struct chunk *fresh;
-        LODGE_TRY(chunk_add(&fresh, space, next_shared_bytes(space, bytes), !collection->capacity));
+        LODGE_TRY(chunk_add(&fresh, space, next_shared_bytes(space, bytes), wants_huge_pages));
         fresh->is_shared = true;
         space->shared_bytes += fresh->memory.bytes;
         chunk_set_open(space, fresh);
@@ -110,9 +120,7 @@ static lodge_status grow_in_own_chunk(struct workspace *space, lodge_member *col
                                       size_t needed, size_t capacity) {
     const lodge_entry *entry = collection->entry;
     const size_t bytes = columns_footprint(entry, capacity);
-    /* Each plane may end in a huge page that is hardly used. */
-    const bool wants_huge_pages =
-        entry->planes * HOST_HUGE_PAGE_BYTES <= columns_footprint(entry, needed) / WASTE_FRACTION;
+    const bool wants_huge_pages = huge_pages_suit(columns_footprint(entry, needed) / entry->planes);
     struct chunk *chunk = space->homes[columns_number(collection)];
     if (chunk && chunk->is_mapped && !chunk->is_shared && entry->planes == 1) {
         LODGE_TRY(chunk_remap(space, chunk, bytes, wants_huge_pages));
@@ -166,6 +174,7 @@ lodge_status workspace_grow(struct workspace *space, lodge_member *collection, s
     const size_t capacity = is_exact ? needed : grown_capacity(space, collection, needed);
     if (space->callers_arena)
         return grow_in_arena(space, collection, capacity);
+    frugality_expect_move(space, footprint_of(collection));
     /* A table that arrives whole may never grow, so a larger one can share. */
     const bool arrives_whole = !collection->capacity && space->is_built_in;
     const size_t most_shared = arrives_whole ? MOST_SHARED_BYTES / 4 : LEAST_OWN_BYTES;

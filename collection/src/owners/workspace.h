@@ -6,8 +6,8 @@
  * collection gets a chunk of its own, which can become the block too.
  *
  * Chunks come from the heap while the value is small, because the heap reuses warm pages. Once it
- * is large they are mapped instead, so that they grow without a copy, and pages are given back as
- * items leave them. That keeps the peak near the size of the items.
+ * is large they are mapped instead, so that they grow without a copy. frugality.h says what becomes
+ * of the pages that items leave.
  *
  * Growing one collection never moves another. */
 #ifndef LODGE_COLLECTION_OWNERS_WORKSPACE_H
@@ -22,8 +22,9 @@ struct workspace {
     struct chunk **homes;       /* by entry number; null for a collection that is in no chunk */
     struct chunk *open;
     size_t held_bytes, shared_bytes; /* in all chunks now, and in all shared chunks so far */
+    size_t moved_bytes;              /* of items, in all moves so far */
     bool is_built_in;                /* see host_pages_suit */
-    bool is_large, has_own_chunks;
+    bool is_large, is_frugal, has_own_chunks;
 };
 
 /* `homes` is zeroed room for one pointer for each entry. `arena` may be null. */

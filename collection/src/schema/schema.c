@@ -125,6 +125,7 @@ static lodge_schema *allocate_schema(schema_tally tally, bool is_kept) {
     if (!schema)
         return NULL;
     atomic_init(&schema->references, 1);
+    atomic_init(&schema->most_freed_bytes, 0);
     schema->slot_count = slot_count;
     schema->fields = (void *)(schema + 1);
     schema->entries = (void *)(schema->fields + tally.fields);

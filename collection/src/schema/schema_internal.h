@@ -31,7 +31,8 @@ typedef struct field_plan {
 /* One allocation: this, and then all that it points to. */
 struct lodge_schema {
     atomic_size_t references;
-    bool is_static; /* and not on the heap */
+    atomic_size_t most_freed_bytes; /* by one host owner; see owners/frugality.h */
+    bool is_static;                 /* and not on the heap */
     lodge_field *fields;
     field_plan *plans; /* one for each of `fields`, and then the alternatives' */
     lodge_entry *entries;

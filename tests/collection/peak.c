@@ -1,0 +1,127 @@
+/* The most memory that a process holds while it builds and seals a group. */
+#include "numbered.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+static struct rusage usage_so_far(void) {
+    struct rusage usage;
+    cr_assert_eq(getrusage(RUSAGE_SELF, &usage), 0);
+    return usage;
+}
+
+/* Each test has a process of its own, and so a peak of its own. */
+static size_t peak_bytes(void) { return (size_t)usage_so_far().ru_maxrss << 10; }
+
+/* The tables grow side by side. They take turns, or with a `seed` go in random order. */
+static void fill_side_by_side(lodge_member *root, size_t bytes, uint64_t seed) {
+    const size_t piece = 64, count = root->entry->end - 1;
+    const bool is_random = seed != 0;
+    for (size_t turn = 0; turn < bytes / (piece * sizeof(double)); ++turn)
+        add_items(root, is_random ? random_below(&seed, count) : turn % count, piece);
+}
+
+static void assert_sealed_with_low_peak(size_t before, lodge_member *root, size_t bytes) {
+    assert_ok(lodge_store_seal(root));
+    cr_expect(LODGE_CHECKED || peak_bytes() - before <= bytes + bytes / 4, "the peak is %zu bytes",
+              peak_bytes() - before);
+    assert_items(root);
+    assert_ok(lodge_store_free(root));
+    if (LODGE_CHECKED)
+        cr_skip_test("the items are right, but a sanitizer's shadow memory hides the peak");
+}
+
+/* The sizes given to this are just past a power of two, which is the worst for doubling. */
+static void assert_low_peak_since(size_t before, lodge_member *root, size_t mebibytes,
+                                  uint64_t seed) {
+    fill_side_by_side(root, mebibytes << 20, seed);
+    assert_sealed_with_low_peak(before, root, mebibytes << 20);
+}
+
+static void assert_low_peak(size_t count) {
+    const size_t before = peak_bytes();
+    assert_low_peak_since(before, create_columns(count), 132, 0);
+}
+
+Test(peak, one_table_peaks_near_its_size) { assert_low_peak(1); }
+Test(peak, several_large_tables_peak_near_their_size) { assert_low_peak(4); }
+Test(peak, many_middling_tables_peak_near_their_size) { assert_low_peak(2048); }
+
+/* These two count from after the group is made, since the schema of so many tables takes megabytes,
+ * and more under a sanitizer. */
+Test(peak, thousands_of_small_tables_peak_near_their_size) {
+    lodge_member *root = create_columns(16000);
+    assert_low_peak_since(peak_bytes(), root, 65, 0);
+}
+
+Test(peak, small_tables_in_any_order_peak_near_their_size) {
+    lodge_member *root = create_columns(4096);
+    assert_low_peak_since(peak_bytes(), root, 66, 1);
+}
+
+static void assert_small_group_peaks_low(size_t count, size_t mebibytes, uint64_t seed) {
+    lodge_member *root = create_columns(count);
+    assert_low_peak_since(peak_bytes(), root, mebibytes, seed);
+}
+
+Test(peak, one_table_of_a_few_mebibytes) { assert_small_group_peaks_low(1, 9, 0); }
+Test(peak, two_tables_of_a_few_mebibytes) { assert_small_group_peaks_low(2, 9, 0); }
+Test(peak, two_tables_that_outgrow_the_heap_together) { assert_small_group_peaks_low(2, 33, 0); }
+Test(peak, dozens_of_tables_in_any_order) { assert_small_group_peaks_low(64, 9, 1); }
+
+Test(peak, dozens_of_tables_that_arrive_whole) {
+    const size_t count = 64, table_bytes = 144 << 10;
+    lodge_member *root = create_columns(count);
+    const size_t before = peak_bytes();
+    for (size_t table = 0; table < count; ++table)
+        add_items(root, table, table_bytes / sizeof(double));
+    assert_sealed_with_low_peak(before, root, count * table_bytes);
+}
+
+/* With so many tables the first chunk is large enough for this one to grow in. */
+Test(peak, a_large_table_that_is_added_to_after_its_neighbour) {
+    const size_t bytes = 6 << 20;
+    lodge_member *root = create_columns(1000);
+    const size_t before = peak_bytes();
+    add_items(root, 0, 1);
+    add_items(root, 0, bytes / sizeof(double));
+    add_items(root, 1, 1);
+    add_items(root, 0, 100);
+    assert_sealed_with_low_peak(before, root, bytes);
+}
+
+static lodge_member *create_another(const lodge_member *root) {
+    lodge_member *another;
+    assert_ok(lodge_store_create(&another, lodge_store_describe(root).schema, NULL));
+    return another;
+}
+
+static void build_and_free_another(const lodge_member *root, size_t bytes) {
+    lodge_member *another = create_another(root);
+    fill_side_by_side(another, bytes, 0);
+    assert_ok(lodge_store_seal(another));
+    assert_items(another);
+    assert_ok(lodge_store_free(another));
+}
+
+Test(peak, a_small_group_that_was_freed_does_not_raise_the_peak_of_a_large_one) {
+    lodge_member *root = create_columns(8);
+    build_and_free_another(root, 16 << 10);
+    assert_low_peak_since(peak_bytes(), root, 9, 0);
+}
+
+/* If pages were given back, every build would fault each of them in again at least once. */
+Test(peak, a_group_that_is_built_again_and_again_reuses_its_pages) {
+    if (LODGE_CHECKED || !lodge_jemalloc_backend())
+        cr_skip_test("only jemalloc is known to keep freed pages, and a sanitizer adds faults");
+    const size_t bytes = 2 << 20, builds = 8;
+    lodge_member *root = create_columns(8);
+    for (size_t build = 0; build < builds; ++build)
+        build_and_free_another(root, bytes);
+    const long faults_before = usage_so_far().ru_minflt;
+    for (size_t build = 0; build < builds; ++build)
+        build_and_free_another(root, bytes);
+    const size_t faults = (size_t)(usage_so_far().ru_minflt - faults_before);
+    cr_assert_lt(faults * (size_t)sysconf(_SC_PAGESIZE), builds * bytes / 2);
+    assert_ok(lodge_store_free(root));
+}
