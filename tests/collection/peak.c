@@ -1,6 +1,7 @@
 /* The most memory that a process holds while it builds and seals a group. */
 #include "numbered.h"
 
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -59,17 +60,32 @@ Test(peak, small_tables_in_any_order_peak_near_their_size) {
     assert_low_peak_since(peak_bytes(), root, 66, 1);
 }
 
+/* Some systems give every heap huge pages, and a few of those would swamp a small group's peak. */
+static void refuse_unasked_huge_pages(void) {
+    char setting[64] = "";
+    FILE *file = fopen("/sys/kernel/mm/transparent_hugepage/enabled", "r");
+    if (!file)
+        return;
+    if (fgets(setting, sizeof setting, file) && strstr(setting, "[always]"))
+        cr_assert_eq(prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL), 0);
+    cr_assert_eq(fclose(file), 0);
+}
+
+TestSuite(small_peak, .init = refuse_unasked_huge_pages);
+
 static void assert_small_group_peaks_low(size_t count, size_t mebibytes, uint64_t seed) {
     lodge_member *root = create_columns(count);
     assert_low_peak_since(peak_bytes(), root, mebibytes, seed);
 }
 
-Test(peak, one_table_of_a_few_mebibytes) { assert_small_group_peaks_low(1, 9, 0); }
-Test(peak, two_tables_of_a_few_mebibytes) { assert_small_group_peaks_low(2, 9, 0); }
-Test(peak, two_tables_that_outgrow_the_heap_together) { assert_small_group_peaks_low(2, 33, 0); }
-Test(peak, dozens_of_tables_in_any_order) { assert_small_group_peaks_low(64, 9, 1); }
+Test(small_peak, one_table_of_a_few_mebibytes) { assert_small_group_peaks_low(1, 9, 0); }
+Test(small_peak, two_tables_of_a_few_mebibytes) { assert_small_group_peaks_low(2, 9, 0); }
+Test(small_peak, two_tables_that_outgrow_the_heap_together) {
+    assert_small_group_peaks_low(2, 33, 0);
+}
+Test(small_peak, dozens_of_tables_in_any_order) { assert_small_group_peaks_low(64, 9, 1); }
 
-Test(peak, dozens_of_tables_that_arrive_whole) {
+Test(small_peak, dozens_of_tables_that_arrive_whole) {
     const size_t count = 64, table_bytes = 144 << 10;
     lodge_member *root = create_columns(count);
     const size_t before = peak_bytes();
@@ -79,7 +95,7 @@ Test(peak, dozens_of_tables_that_arrive_whole) {
 }
 
 /* With so many tables the first chunk is large enough for this one to grow in. */
-Test(peak, a_large_table_that_is_added_to_after_its_neighbour) {
+Test(small_peak, a_large_table_that_is_added_to_after_its_neighbour) {
     const size_t bytes = 6 << 20;
     lodge_member *root = create_columns(1000);
     const size_t before = peak_bytes();
@@ -104,14 +120,14 @@ static void build_and_free_another(const lodge_member *root, size_t bytes) {
     assert_ok(lodge_store_free(another));
 }
 
-Test(peak, a_small_group_that_was_freed_does_not_raise_the_peak_of_a_large_one) {
+Test(small_peak, a_small_group_that_was_freed_does_not_raise_the_peak_of_a_large_one) {
     lodge_member *root = create_columns(8);
     build_and_free_another(root, 16 << 10);
     assert_low_peak_since(peak_bytes(), root, 9, 0);
 }
 
 /* If pages were given back, every build would fault each of them in again at least once. */
-Test(peak, a_group_that_is_built_again_and_again_reuses_its_pages) {
+Test(small_peak, a_group_that_is_built_again_and_again_reuses_its_pages) {
     if (LODGE_CHECKED || !lodge_jemalloc_backend())
         cr_skip_test("only jemalloc is known to keep freed pages, and a sanitizer adds faults");
     const size_t bytes = 2 << 20, builds = 8;

@@ -20,7 +20,7 @@ lodge_status chunk_add(struct chunk **fresh, struct workspace *space, size_t byt
     struct chunk *chunk = malloc(sizeof *chunk);
     if (!chunk)
         return lodge_out_of_host_memory("growing");
-    *chunk = (struct chunk){.is_mapped = chunks_are_mapped(space, bytes)};
+    *chunk = (struct chunk){.is_mapped = space->is_frugal};
     const lodge_status status =
         chunk->is_mapped ? host_pages_map(&chunk->memory, bytes, wants_huge_pages, space->backend)
                          : lodge_memory_allocate(&chunk->memory, bytes, false,

@@ -41,12 +41,6 @@ static inline bool huge_pages_suit(size_t bytes) {
 /* Notes that `bytes` more are about to be allocated. A value that has become large stays so. */
 void chunks_expect_more(struct workspace *space, size_t bytes);
 
-/* Whether new memory of that size is to be mapped. A frugal value maps whatever could hold a huge
- * page, since it cannot tell a heap where to use those. */
-static inline bool chunks_are_mapped(const struct workspace *space, size_t bytes) {
-    return space->is_large || (space->is_frugal && bytes >= HOST_HUGE_PAGE_BYTES);
-}
-
 lodge_status chunk_add(struct chunk **fresh, struct workspace *space, size_t bytes,
                        bool wants_huge_pages);
 

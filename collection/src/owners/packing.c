@@ -34,7 +34,7 @@ static void switch_to(struct workspace *space, struct block block) {
 
 static lodge_status allocate_block(struct block *block, struct workspace *space, size_t bytes) {
     const lodge_stream stream = store_stream(space->store);
-    if (stream.backend != space->backend || !chunks_are_mapped(space, bytes))
+    if (stream.backend != space->backend || !space->is_frugal)
         return block_allocate(block, bytes, false, stream);
     *block = (struct block){.bytes = bytes, .is_mapped = true};
     return host_pages_map(&block->memory, bytes, huge_pages_suit(bytes), space->backend);

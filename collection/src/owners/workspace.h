@@ -5,9 +5,9 @@
  * filled one after another are written once, and sealing only takes the chunk over. A large
  * collection gets a chunk of its own, which can become the block too.
  *
- * Chunks come from the heap while the value is small, because the heap reuses warm pages. Once it
- * is large they are mapped instead, so that they grow without a copy. frugality.h says what becomes
- * of the pages that items leave.
+ * Chunks come from the heap at first, because the heap reuses warm pages. Once the value is frugal,
+ * as frugality.h explains, they are mapped instead. A mapping grows without a copy, and its spare
+ * room stays free even on a system that gives every heap huge pages.
  *
  * Growing one collection never moves another. */
 #ifndef LODGE_COLLECTION_OWNERS_WORKSPACE_H
