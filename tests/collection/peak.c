@@ -141,3 +141,38 @@ Test(small_peak, a_group_that_is_built_again_and_again_reuses_its_pages) {
     cr_assert_lt(faults * (size_t)sysconf(_SC_PAGESIZE), builds * bytes / 2);
     assert_ok(lodge_store_free(root));
 }
+
+static size_t count_mappings(void) {
+    FILE *file = fopen("/proc/self/maps", "r");
+    cr_assert(file);
+    size_t count = 0;
+    for (int character; (character = fgetc(file)) != EOF;)
+        count += character == '\n';
+    cr_assert_eq(fclose(file), 0);
+    return count;
+}
+
+/* Linux allows a process some 65,000 mappings, and the program needs its own. */
+Test(small_peak, hundreds_of_groups_that_are_kept_do_not_take_a_mapping_each) {
+    if (LODGE_CHECKED || !lodge_jemalloc_backend())
+        cr_skip_test("other heaps, and sanitizers, may map each block themselves");
+    enum {
+        GROUP_COUNT = 300
+    };
+    const size_t bytes = 640 << 10, mappings_before = count_mappings();
+    lodge_member *groups[GROUP_COUNT], *first = create_columns(8);
+    const size_t before = peak_bytes();
+    for (size_t group = 0; group < GROUP_COUNT; ++group) {
+        groups[group] = create_another(first);
+        for (size_t table = 0; table < 8; ++table)
+            add_items(groups[group], table, bytes / 8 / sizeof(double));
+        assert_ok(lodge_store_seal(groups[group]));
+    }
+    cr_expect_lt(count_mappings() - mappings_before, GROUP_COUNT / 4);
+    cr_expect_leq(peak_bytes() - before, GROUP_COUNT * (bytes + bytes / 4));
+    for (size_t group = 0; group < GROUP_COUNT; ++group) {
+        assert_items(groups[group]);
+        assert_ok(lodge_store_free(groups[group]));
+    }
+    assert_ok(lodge_store_free(first));
+}

@@ -5,15 +5,26 @@
 enum {
     LITTLE_BYTES = 256 << 10,  /* any value may leave this much behind */
     MOVED_PER_BYTE = 4,        /* growing by doubling and then sealing moves less than this */
+    OTHERS_FRACTION = 16,      /* of what the process holds anyway, and will hardly notice */
     MOST_WARM_BYTES = 16 << 20 /* a larger group is built in mappings, so it warms no heap */
 };
 
-void frugality_expect_move(struct workspace *space, size_t bytes) {
+static size_t bytes_held_by_others(const struct workspace *space) {
+    const size_t all = lodge_backend_measure(space->backend).bytes_in_use,
+                 own = space->held_bytes + space->store->block.memory.bytes;
+    return all - lodge_smaller(own, all); /* the block may be pinned or foreign, and not in `all` */
+}
+
+static size_t bytes_that_may_stay(const struct workspace *space) {
     const size_t freed_bytes =
         atomic_load_explicit(&space->store->schema->most_freed_bytes, memory_order_relaxed);
+    return LITTLE_BYTES + MOVED_PER_BYTE * freed_bytes +
+           bytes_held_by_others(space) / OTHERS_FRACTION;
+}
+
+void frugality_expect_move(struct workspace *space, size_t bytes) {
     space->moved_bytes += bytes;
-    space->is_frugal |=
-        space->is_built_in && space->moved_bytes > LITTLE_BYTES + MOVED_PER_BYTE * freed_bytes;
+    space->is_frugal |= space->is_built_in && space->moved_bytes > bytes_that_may_stay(space);
 }
 
 /* Of two threads that race here, the smaller figure may win. That only costs one build some time.

@@ -1,9 +1,12 @@
 /* Giving pages back to the system as items leave them, which keeps the peak near the items' size.
  *
  * A value that does this is frugal. It becomes so once it is large, or its moves have left more
- * than a little behind, and then stays so. The pages would be worth keeping only for a program that
- * builds the same group again and again, since a page that the heap reuses is far quicker to fill
- * than a new one. So a value may leave more behind once a group of its schema has been freed. */
+ * than a little behind, and then stays so.
+ *
+ * The pages are worth keeping for a program that builds one group after another, since a page that
+ * the heap reuses is far quicker to fill than a new one. So a value may leave more behind once a
+ * group of its schema has been freed, or while other groups hold far more. The second rule also
+ * keeps thousands of groups from using up the mappings that a process may have. */
 #ifndef LODGE_COLLECTION_OWNERS_FRUGALITY_H
 #define LODGE_COLLECTION_OWNERS_FRUGALITY_H
 

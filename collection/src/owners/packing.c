@@ -134,13 +134,12 @@ static bool gather_in_chunk(struct workspace *space, struct chunk *chunk, struct
 
     last->capacity = last->extent.size;
     lodge_memory_guard(chunk->memory, NULL, 0, space->backend);
+    frugality_expect_move(space, survey.others_bytes);
     space->held_bytes -= chunk->memory.bytes;
     if (space->open == chunk)
         space->open = NULL;
-    if (survey.others_bytes) {
-        frugality_expect_move(space, survey.others_bytes);
+    if (survey.others_bytes)
         gather(space, (char *)chunk->memory.address + end, chunk, NULL);
-    }
     memset(space->homes, 0, space->store->schema->entry_count * sizeof(void *));
     switch_to(space, (struct block){chunk->memory, bytes, chunk->is_mapped, {0}});
     free(chunk);
