@@ -22,14 +22,16 @@ static void fill_side_by_side(lodge_member *root, size_t bytes, uint64_t seed) {
         add_items(root, is_random ? random_below(&seed, count) : turn % count, piece);
 }
 
+static bool is_peak_hidden = LODGE_CHECKED;
+
 static void assert_sealed_with_low_peak(size_t before, lodge_member *root, size_t bytes) {
     assert_ok(lodge_store_seal(root));
-    cr_expect(LODGE_CHECKED || peak_bytes() - before <= bytes + bytes / 4, "the peak is %zu bytes",
+    cr_expect(is_peak_hidden || peak_bytes() - before <= bytes + bytes / 4, "the peak is %zu bytes",
               peak_bytes() - before);
     assert_items(root);
     assert_ok(lodge_store_free(root));
-    if (LODGE_CHECKED)
-        cr_skip_test("the items are right, but a sanitizer's shadow memory hides the peak");
+    if (is_peak_hidden)
+        cr_skip_test("the items are right, but a sanitizer's own memory hides the peak");
 }
 
 /* The sizes given to this are just past a power of two, which is the worst for doubling. */
@@ -71,7 +73,16 @@ static void refuse_unasked_huge_pages(void) {
     cr_assert_eq(fclose(file), 0);
 }
 
-TestSuite(small_peak, .init = refuse_unasked_huge_pages);
+// NOLINTNEXTLINE(clang-diagnostic-reserved-identifier): the sanitizer's name
+__attribute__((weak)) void *__asan_get_current_fake_stack(void);
+
+/* To catch a use after a return, AddressSanitizer moves stack frames to some 3 MiB of its own. */
+static void prepare_for_small_group(void) {
+    is_peak_hidden |= __asan_get_current_fake_stack && __asan_get_current_fake_stack();
+    refuse_unasked_huge_pages();
+}
+
+TestSuite(small_peak, .init = prepare_for_small_group);
 
 static void assert_small_group_peaks_low(size_t count, size_t mebibytes, uint64_t seed) {
     lodge_member *root = create_columns(count);
