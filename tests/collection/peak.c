@@ -50,16 +50,19 @@ Test(peak, one_table_peaks_near_its_size) { assert_low_peak(1); }
 Test(peak, several_large_tables_peak_near_their_size) { assert_low_peak(4); }
 Test(peak, many_middling_tables_peak_near_their_size) { assert_low_peak(2048); }
 
-/* These two count from after the group is made, since the schema of so many tables takes megabytes,
- * and more under a sanitizer. */
+/* This counts from after the group is made, since the schema of thousands of tables takes
+ * megabytes, and more under a sanitizer. */
+static void assert_low_peak_once_made(size_t count, size_t mebibytes, uint64_t seed) {
+    lodge_member *root = create_columns(count);
+    assert_low_peak_since(peak_bytes(), root, mebibytes, seed);
+}
+
 Test(peak, thousands_of_small_tables_peak_near_their_size) {
-    lodge_member *root = create_columns(16000);
-    assert_low_peak_since(peak_bytes(), root, 65, 0);
+    assert_low_peak_once_made(16000, 65, 0);
 }
 
 Test(peak, small_tables_in_any_order_peak_near_their_size) {
-    lodge_member *root = create_columns(4096);
-    assert_low_peak_since(peak_bytes(), root, 66, 1);
+    assert_low_peak_once_made(4096, 66, 1);
 }
 
 /* Some systems give every heap huge pages, and a few of those would swamp a small group's peak. */
@@ -84,17 +87,10 @@ static void prepare_for_small_group(void) {
 
 TestSuite(small_peak, .init = prepare_for_small_group);
 
-static void assert_small_group_peaks_low(size_t count, size_t mebibytes, uint64_t seed) {
-    lodge_member *root = create_columns(count);
-    assert_low_peak_since(peak_bytes(), root, mebibytes, seed);
-}
-
-Test(small_peak, one_table_of_a_few_mebibytes) { assert_small_group_peaks_low(1, 9, 0); }
-Test(small_peak, two_tables_of_a_few_mebibytes) { assert_small_group_peaks_low(2, 9, 0); }
-Test(small_peak, two_tables_that_outgrow_the_heap_together) {
-    assert_small_group_peaks_low(2, 33, 0);
-}
-Test(small_peak, dozens_of_tables_in_any_order) { assert_small_group_peaks_low(64, 9, 1); }
+Test(small_peak, one_table_of_a_few_mebibytes) { assert_low_peak_once_made(1, 9, 0); }
+Test(small_peak, two_tables_of_a_few_mebibytes) { assert_low_peak_once_made(2, 9, 0); }
+Test(small_peak, two_tables_that_outgrow_the_heap_together) { assert_low_peak_once_made(2, 33, 0); }
+Test(small_peak, dozens_of_tables_in_any_order) { assert_low_peak_once_made(64, 9, 1); }
 
 Test(small_peak, dozens_of_tables_that_arrive_whole) {
     const size_t count = 64, table_bytes = 144 << 10;

@@ -99,7 +99,9 @@ void chunks_move(struct workspace *space, lodge_member *collection, void *addres
     const size_t bytes = moved.extent.size * moved.entry->item_size;
     struct chunk *home = space->homes[columns_number(collection)];
     const bool leaves_hole = home && !chunk_ends_with(home, collection);
-    /* A short hole goes back in one call, after the copy. */
+    /* Copying in pieces keeps the items from being resident twice. A short collection that leaves a
+     * hole needs none of that, since the pages of the hole are given back straight after the copy.
+     */
     const bool goes_in_pieces = may_discard(space, collection) &&
                                 (!leaves_hole || footprint_of(collection) > FRUGAL_PIECE_BYTES);
     for (size_t plane = 0; bytes && plane < moved.entry->planes; ++plane) {

@@ -4,8 +4,8 @@
 
 enum {
     LITTLE_BYTES = 256 << 10,  /* any value may leave this much behind */
+    OTHERS_FRACTION = 16,      /* and this part of what other groups hold */
     MOVED_PER_BYTE = 4,        /* growing by doubling and then sealing moves less than this */
-    OTHERS_FRACTION = 16,      /* of what the process holds anyway, and will hardly notice */
     MOST_WARM_BYTES = 16 << 20 /* a larger group is built in mappings, so it warms no heap */
 };
 
@@ -27,8 +27,7 @@ void frugality_expect_move(struct workspace *space, size_t bytes) {
     space->is_frugal |= space->is_built_in && space->moved_bytes > bytes_that_may_stay(space);
 }
 
-/* Of two threads that race here, the smaller figure may win. That only costs one build some time.
- */
+/* If two threads race here, the smaller figure may win, which only slows one build. */
 void frugality_note_freed(lodge_schema *schema, size_t bytes) {
     if (bytes <= MOST_WARM_BYTES &&
         bytes > atomic_load_explicit(&schema->most_freed_bytes, memory_order_relaxed))

@@ -43,7 +43,8 @@ lodge_status value_create(struct lodge_store **fresh, lodge_schema *schema,
 }
 
 void value_destroy(struct lodge_store *store) {
-    /* What a value has moved is about as much as its items, and takes no pass over them. */
+    /* The bytes that were moved stand in for the size of the items, which would take a pass over
+     * every collection to add up. */
     frugality_note_freed(store->schema, store->as.value->workspace.moved_bytes);
     value_discard(store->as.value);
     store_destroy(store);

@@ -120,6 +120,7 @@ static lodge_status grow_in_own_chunk(struct workspace *space, lodge_member *col
                                       size_t needed, size_t capacity) {
     const lodge_entry *entry = collection->entry;
     const size_t bytes = columns_footprint(entry, capacity);
+    /* Each plane may end in a huge page that is hardly used. */
     const bool wants_huge_pages = huge_pages_suit(columns_footprint(entry, needed) / entry->planes);
     struct chunk *chunk = space->homes[columns_number(collection)];
     if (chunk && chunk->is_mapped && !chunk->is_shared && entry->planes == 1) {
