@@ -67,7 +67,8 @@ function(lodge_configure_shared_library target)
   target_link_options(${target} PRIVATE LINKER:-z,now)
   # A library calls its own functions directly, and others with no stub, which is less cold code.
   target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-plt>)
+  target_compile_options(${target} PRIVATE
+                         "$<$<COMPILE_LANGUAGE:C>:-fno-plt;-fno-semantic-interposition>")
   # No library needs libstdc++, which could come before the one that has the program's `operator
   # new`. Only the launch stubs that nvcc writes would use it, to guard a handle that never changes.
   set(nvcc_flags -Xcompiler=-fno-exceptions,-fno-threadsafe-statics -Wno-deprecated-gpu-targets)

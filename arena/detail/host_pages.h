@@ -12,6 +12,10 @@ enum {
     HOST_HUGE_PAGE_BYTES = 2 << 20
 };
 
+/* Marks a large global array. The linker puts such a one behind the small variables, which then
+ * share the pages that loading has touched. */
+#define HOST_LARGE_ZEROED __attribute__((__common__))
+
 /* Whether `backend` is built in. Its memory is then private and pageable: a page costs nothing
  * until it is touched, and may be discarded. */
 bool host_pages_suit(const lodge_backend *backend);

@@ -1,12 +1,5 @@
 #include "details.h"
 
-/* No address has this bit, and no size that a program could give. */
-#define HOLDS_DETAILS ((size_t)1 << 63)
-
-static bool has_details(const lodge_field *field) {
-    return field->kind <= LODGE_KIND_RECORD && field->fixed_size >> 62 == HOLDS_DETAILS >> 62;
-}
-
 const lodge_details *lodge_field_details(const lodge_field *field) {
     static const lodge_details none;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): see lodge_field_set_details
@@ -81,8 +74,7 @@ void details_from_spelling(lodge_field *number) {
 void details_from_tails(lodge_arena *scratch, lodge_field *field, const lodge_part_ *part) {
     lodge_field *holder =
         field->kind == LODGE_KIND_COLLECTION ? (lodge_field *)field->fields : field;
-    lodge_details *details =
-        holder && part->tails[0] > 1 ? lodge_arena_new(scratch, lodge_details, 1) : NULL;
+    lodge_details *details = holder ? lodge_arena_new(scratch, lodge_details, 1) : NULL;
     if (!details)
         return;
     *details = *lodge_field_details(holder);
@@ -153,8 +145,6 @@ static bool value_fits(int64_t value, const lodge_field *field) {
 
 lodge_status details_validate(schema_tally *tally, const lodge_field *field,
                               const lodge_field *planes, const char *name) {
-    if (!has_details(field))
-        return lodge_ok();
     const lodge_details *details = lodge_field_details(field);
     const lodge_field *array = planes && values_in(field) == 1 ? planes : field;
     if (!meaning_suits(details, field, planes))
@@ -189,8 +179,6 @@ static int compare_enumerators(const void *left, const void *right) {
 }
 
 void details_keep(lodge_schema *schema, lodge_field *field) {
-    if (!has_details(field))
-        return;
     const lodge_details *given = lodge_field_details(field);
     schema->free_text += (0 - (uintptr_t)schema->free_text) % _Alignof(lodge_details);
     lodge_details *kept = memcpy(schema->free_text, given, sizeof *kept);

@@ -79,7 +79,8 @@ static lodge_field describe_part(struct walk *walk, const lodge_part_ *part) {
         field.fixed_size = part->fixed_size;
     if (field.kind == LODGE_KIND_RECORD && type && part->type->is_another_type)
         lodge_field_set_details(&field, &of_another_type);
-    details_from_tails(walk->scratch, &field, part);
+    if (part->tails[0] > 1)
+        details_from_tails(walk->scratch, &field, part);
     return field;
 }
 

@@ -126,6 +126,13 @@ static const field_plan *make_plan(lodge_schema *schema, const lodge_field *fiel
     return plan;
 }
 
+/* Its plan is all zero. */
+static bool is_plain_number(const lodge_field *field) {
+    return (field->kind == LODGE_KIND_FLOAT || field->kind == LODGE_KIND_SIGNED ||
+            field->kind == LODGE_KIND_UNSIGNED) &&
+           !has_details(field);
+}
+
 void schema_order_keys(lodge_schema *schema) {
     qsort_r(schema->by_key, schema->collection_count, sizeof(void *), compare_collections, schema);
 }
@@ -141,7 +148,7 @@ void schema_make_plans(lodge_schema *schema) {
     schema->plan_count = schema->field_count;
     const lodge_entry *const end = schema->entries + schema->entry_count;
     for (const lodge_entry *entry = schema->entries; entry < end; ++entry) {
-        if (!entry->element)
+        if (!entry->element || is_plain_number(entry->element))
             continue;
         const field_plan *plan = make_plan(schema, entry->element, NULL, entry);
         schema->needs_check |= plan->needs_check;

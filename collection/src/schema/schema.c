@@ -1,18 +1,24 @@
 /* Turns a valid tree into a schema: a private copy, and a flat list of entries. */
 #include "details.h"
 
+#include <lodge/arena/detail/host_pages.h>
+
 enum {
     RESERVE_BYTES = 1 << 20 /* the schemas of some 3,000 collections */
 };
 
+HOST_LARGE_ZEROED _Alignas(lodge_schema) char schema_reserve[RESERVE_BYTES];
+
 /* A copy of `text` in the schema, after `prefix` and a dot unless that is null. */
 static const char *keep_text(lodge_schema *schema, const char *prefix, const char *text) {
+    if (!text)
+        return "";
     char *const start = schema->free_text, *end = start;
     if (prefix) {
         end = stpcpy(end, prefix);
         *end++ = '.';
     }
-    schema->free_text = stpcpy(end, text ? text : "") + 1;
+    schema->free_text = stpcpy(end, text) + 1;
     return start;
 }
 
@@ -31,7 +37,8 @@ static void copy_field(lodge_schema *schema, lodge_field *copy, const lodge_fiel
     copy->name = keep_text(schema, NULL, field->name);
     copy->label = keep_text(schema, NULL, field->label);
     copy->fields = inner;
-    details_keep(schema, copy);
+    if (has_details(copy))
+        details_keep(schema, copy);
     if (lodge_kind_is_group(field->kind) && field->fixed_size >> 62 == SCHEMA_HOLDS_RULE >> 62)
         take_rule(schema, copy);
     for (size_t index = 0; index < field->field_count; ++index)
@@ -102,25 +109,23 @@ static lodge_status add_entry(lodge_schema *schema, const lodge_field *field, co
 /* A schema that is kept comes from static memory while that lasts. It then costs no system call,
  * and a program that counts its heap does not see it left over. Unused pages cost nothing. */
 static lodge_schema *allocate_zeroed(size_t bytes, bool is_kept) {
-    static struct {
-        atomic_size_t used;
-        _Alignas(lodge_schema) char bytes[RESERVE_BYTES];
-    } reserve;
+    static atomic_size_t used;
     bytes = lodge_align_up(bytes, _Alignof(lodge_schema));
-    const size_t offset = is_kept ? atomic_fetch_add(&reserve.used, bytes) : RESERVE_BYTES;
+    const size_t offset = is_kept ? atomic_fetch_add(&used, bytes) : RESERVE_BYTES;
     if (offset + bytes > RESERVE_BYTES)
         return calloc(1, bytes);
-    lodge_schema *schema = (lodge_schema *)(reserve.bytes + offset);
+    lodge_schema *schema = (lodge_schema *)(schema_reserve + offset);
     schema->is_static = true;
     return schema;
 }
 
-/* The arrays follow one another in falling order of alignment. */
+/* The plans come last, because those of plain numbers are never touched. */
 static lodge_schema *allocate_schema(schema_tally tally, bool is_kept) {
     const size_t slot_count = 3 * tally.entries, plan_count = tally.fields + tally.alternatives;
+    const size_t text_bytes = lodge_align_up(tally.text_bytes, _Alignof(field_plan));
     const size_t bytes = sizeof(lodge_schema) + tally.fields * sizeof(lodge_field) +
                          plan_count * sizeof(field_plan) + tally.entries * sizeof(lodge_entry) +
-                         (slot_count + tally.entries) * sizeof(void *) + tally.text_bytes;
+                         (slot_count + tally.entries) * sizeof(void *) + text_bytes;
     lodge_schema *schema = allocate_zeroed(bytes, is_kept);
     if (!schema)
         return NULL;
@@ -131,8 +136,10 @@ static lodge_schema *allocate_schema(schema_tally tally, bool is_kept) {
     schema->entries = (void *)(schema->fields + tally.fields);
     schema->by_path = (void *)(schema->entries + tally.entries);
     schema->by_key = schema->by_path + slot_count;
-    schema->plans = (void *)(schema->by_key + tally.entries);
-    schema->free_text = (char *)(schema->plans + plan_count);
+    schema->free_text = (char *)(schema->by_key + tally.entries);
+    schema->plans = (void *)(schema->free_text + text_bytes);
+    /* The slots are zero already, but a new page that is read before it is written faults twice. */
+    memset(schema->by_path, 0, slot_count * sizeof(void *));
     return schema;
 }
 

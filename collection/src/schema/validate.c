@@ -104,7 +104,8 @@ static lodge_status validate_element(schema_tally *tally, const lodge_field *fie
     if (has_fields != (field->field_count > 0) ||
         (field->kind == LODGE_KIND_QUANTITY && field->field_count != 1))
         return broken(name, "its number of fields does not suit its kind");
-    LODGE_TRY(details_validate(tally, field, planes, name));
+    if (has_details(field))
+        LODGE_TRY(details_validate(tally, field, planes, name));
 
     size_t end = 0;
     for (size_t index = 0; index < field->field_count; ++index) {
