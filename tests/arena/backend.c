@@ -104,6 +104,32 @@ Test(backend, host_streams_work_at_once) {
     }
 }
 
+/* Holds three allocations at a time, each filled with a byte of its own. */
+static lodge_status fill_and_check_allocations(void *context, unsigned worker) {
+    (void)context;
+    const lodge_stream stream = lodge_default_stream(lodge_host_backend());
+    for (size_t bytes = 16 << 10; bytes <= 4 << 20; bytes *= 2) {
+        lodge_memory held[3];
+        for (unsigned index = 0; index < 3; ++index) {
+            LODGE_TRY(lodge_memory_allocate(&held[index], bytes + index - 1, false, stream));
+            memset(held[index].address, (int)(3 * worker + index), held[index].bytes);
+        }
+        for (unsigned index = 0; index < 3; ++index) {
+            const unsigned char *first = held[index].address;
+            if (*first != 3 * worker + index || memcmp(first, first + 1, bytes + index - 2) != 0)
+                return lodge_fail(LODGE_ERROR_CONTENTS, "%zu bytes were overwritten", bytes);
+            lodge_memory_release(held[index], stream);
+        }
+    }
+    return lodge_ok();
+}
+
+Test(backend, host_allocations_of_several_threads_never_overlap) {
+    const size_t before = lodge_backend_measure(lodge_host_backend()).bytes_in_use;
+    assert_ok(lodge_run_in_parallel(4, fill_and_check_allocations, NULL));
+    cr_assert_eq(lodge_backend_measure(lodge_host_backend()).bytes_in_use, before);
+}
+
 Test(backend, without_a_gpu_cuda_says_so) {
     lodge_backend *device;
     assert_fails(LODGE_ERROR_UNAVAILABLE, "GPU", lodge_cuda_open(&device, 1000, NULL));

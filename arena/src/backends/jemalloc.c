@@ -8,6 +8,8 @@
 #if LODGE_WITH_JEMALLOC
 #include "jemalloc/private_copy.h"
 
+#include <lodge/arena/detail/host_pages.h>
+
 #include <jemalloc/jemalloc.h>
 
 #define MAY_BE_ABSENT(function) extern __typeof__(function) function __attribute__((weak))
@@ -21,11 +23,25 @@ MAY_BE_ABSENT(lodge_jemalloc_sdallocx_);
 
 static bool program_has_jemalloc(void) { return mallocx && dallocx; }
 
+/* The private copy serves nobody else, so its first allocation runs cold, and takes as long as
+ * filling several pages. Most programs build one group, and this place spares them that. It holds
+ * one allocation at a time. Its pages cost nothing until they are touched. */
+HOST_LARGE_ZEROED _Alignas(LODGE_BLOCK_ALIGNMENT) char first_place[1 << 20];
+static atomic_bool is_first_place_taken;
+
+/* A small allocation would keep the pages of an earlier, larger one out of use. */
+static void *allocate_privately(size_t bytes, int flags) {
+    const bool fits = bytes <= sizeof first_place && bytes >= sizeof first_place / 16;
+    return fits && !atomic_exchange(&is_first_place_taken, true)
+               ? first_place
+               : lodge_jemalloc_mallocx_(bytes, flags);
+}
+
 static lodge_status allocate_from_jemalloc(void *context, lodge_memory *memory, void *stream) {
     (void)context, (void)stream;
     const int flags = MALLOCX_ALIGN(LODGE_BLOCK_ALIGNMENT);
     void *address = program_has_jemalloc() ? mallocx(memory->bytes, flags)
-                                           : lodge_jemalloc_mallocx_(memory->bytes, flags);
+                                           : allocate_privately(memory->bytes, flags);
     return lodge_host_accept_allocation(memory, address);
 }
 
@@ -34,6 +50,8 @@ static void release_to_jemalloc(void *context, lodge_memory memory, void *stream
     const int flags = MALLOCX_ALIGN(LODGE_BLOCK_ALIGNMENT);
     if (program_has_jemalloc())
         dallocx(memory.address, flags);
+    else if (memory.address == first_place)
+        is_first_place_taken = false;
     else
         lodge_jemalloc_sdallocx_(memory.address, memory.bytes, flags);
 }
