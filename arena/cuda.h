@@ -39,8 +39,8 @@ typedef struct lodge_cuda_options {
 
 /** Opens GPU number `ordinal`; `options` may be null. Blocks while CUDA starts. The caller closes
  * it. Fails with `LODGE_ERROR_UNAVAILABLE` if there is no such GPU. */
-LODGE_API lodge_status lodge_cuda_open(lodge_backend **device, int ordinal,
-                                       const lodge_cuda_options *options);
+LODGE_EAGER_API_ lodge_status lodge_cuda_open(lodge_backend **device, int ordinal,
+                                              const lodge_cuda_options *options);
 
 /** The number of usable GPUs: 0 with no driver, or in a build without CUDA. */
 LODGE_API int lodge_cuda_device_count(void);

@@ -18,13 +18,13 @@ typedef lodge_cuda_options lodge_gpu_options;
 /** Opens GPU number `ordinal` through CUDA or HIP, whichever this build has; `options` may be null.
  * Blocks while the runtime starts. The caller closes the backend. Fails with
  * `LODGE_ERROR_UNAVAILABLE` if there is no such GPU, or if HIP is asked for protected mirrors. */
-LODGE_API lodge_status lodge_gpu_open(lodge_backend **device, int ordinal,
-                                      const lodge_gpu_options *options);
+LODGE_EAGER_API_ lodge_status lodge_gpu_open(lodge_backend **device, int ordinal,
+                                             const lodge_gpu_options *options);
 
 /** `lodge_gpu_open` for a program that goes on to call HIP. In a build without HIP it fails with
  * `LODGE_ERROR_UNAVAILABLE`. */
-LODGE_API lodge_status lodge_hip_open(lodge_backend **device, int ordinal,
-                                      const lodge_gpu_options *options);
+LODGE_EAGER_API_ lodge_status lodge_hip_open(lodge_backend **device, int ordinal,
+                                             const lodge_gpu_options *options);
 
 /** The number of GPUs that `lodge_gpu_open` can open: 0 with no driver, or in a build with neither
  * CUDA nor HIP. Blocks while the runtime starts. */

@@ -27,6 +27,17 @@
 #else
 #define LODGE_API
 #endif
+
+/* For the functions on the way to a first mirror. A program binds them as it loads, all together,
+ * which is several times as quick as binding each at its first call. */
+#define LODGE_EAGER_API_ LODGE_API
+#ifdef __has_attribute
+#if __has_attribute(__noplt__)
+#undef LODGE_EAGER_API_
+#define LODGE_EAGER_API_ LODGE_API __attribute__((__noplt__))
+#endif
+#endif
+
 #ifdef __cplusplus
 /** Opens an `extern "C"` block in C++, and is nothing in C. */
 #define LODGE_BEGIN_C extern "C" {

@@ -51,7 +51,7 @@ LODGE_API void lodge_stream_destroy(lodge_stream stream);
 
 /** Blocks until the stream's work is done. It fails if the stream has no backend or is being
  * captured into a graph, and reports the failure of an earlier kernel or copy. */
-LODGE_API lodge_status lodge_stream_wait(lodge_stream stream);
+LODGE_EAGER_API_ lodge_status lodge_stream_wait(lodge_stream stream);
 
 /** Makes later work on `stream` follow what is now on `earlier`. If their backends differ, this is
  * `lodge_stream_wait` for `earlier`; otherwise it does not block. */

@@ -144,25 +144,26 @@ LODGE_API void *lodge_member_view(void *view, const lodge_member *member, lodge_
 
 /** Does `lodge_reserve_each`. `sizes` has one count for `member` and one for each descendant. If
  * `every_only` it has just the first, and then 0 means 0. */
-LODGE_API lodge_status lodge_member_reserve(lodge_member *member, const size_t *sizes,
-                                            bool every_only);
+LODGE_EAGER_API_ lodge_status lodge_member_reserve(lodge_member *member, const size_t *sizes,
+                                                   bool every_only);
 
 /** Does `lodge_resize_each`, with `sizes` as for `lodge_member_reserve`. */
-LODGE_API lodge_status lodge_member_resize(lodge_member *member, const size_t *sizes,
-                                           bool every_only);
+LODGE_EAGER_API_ lodge_status lodge_member_resize(lodge_member *member, const size_t *sizes,
+                                                  bool every_only);
 
 /** Does `lodge_append`. A failure gives empty bounds and sets the sticky status. */
-LODGE_API lodge_bounds lodge_member_append(lodge_member *member, const void *items, size_t count);
+LODGE_EAGER_API_ lodge_bounds lodge_member_append(lodge_member *member, const void *items,
+                                                  size_t count);
 
 /** Does `lodge_append_unique`. */
 LODGE_API lodge_bounds lodge_member_append_unique(lodge_member *member, const void *items,
                                                   size_t count);
 
 /** Does `lodge_extend` for a collection, or for all the columns of a structure of arrays. */
-LODGE_API lodge_bounds lodge_member_extend(lodge_member *member, size_t count);
+LODGE_EAGER_API_ lodge_bounds lodge_member_extend(lodge_member *member, size_t count);
 
 /** Makes room for one more item, and says whether it could. If not, it sets the sticky status. */
-LODGE_API bool lodge_member_grow(lodge_member *member);
+LODGE_EAGER_API_ bool lodge_member_grow(lodge_member *member);
 
 /** Does `lodge_take_status` for the owner of `member`. */
 LODGE_API lodge_status lodge_store_take_status(lodge_member *member);
@@ -234,7 +235,8 @@ LODGE_API lodge_status lodge_member_edit(lodge_extent *span, lodge_member *membe
 LODGE_API lodge_status lodge_store_end_edits(lodge_member *sealed);
 
 /** Does `lodge_sync`, or without `wait` `lodge_sync_async`. */
-LODGE_API lodge_status lodge_store_sync(lodge_member *mirror, lodge_member *sealed, bool wait);
+LODGE_EAGER_API_ lodge_status lodge_store_sync(lodge_member *mirror, lodge_member *sealed,
+                                               bool wait);
 
 /** Does `lodge_is_stale`. It gives false for null, and for another kind of owner. */
 LODGE_API bool lodge_store_is_stale(const lodge_member *mirror);

@@ -32,9 +32,10 @@ typedef struct lodge_unit_ {
 } lodge_unit_;
 
 /* The body of `describer`. */
-LODGE_API lodge_field lodge_describe_outline_(lodge_arena *scratch, const lodge_outline_ *outline,
-                                              lodge_describer describer, lodge_declared_ *declared,
-                                              lodge_unit_ *unit);
+LODGE_EAGER_API_ lodge_field lodge_describe_outline_(lodge_arena *scratch,
+                                                     const lodge_outline_ *outline,
+                                                     lodge_describer describer,
+                                                     lodge_declared_ *declared, lodge_unit_ *unit);
 LODGE_API void lodge_unit_end_(lodge_unit_ *unit);
 
 LODGE_END_C

@@ -108,23 +108,25 @@ static inline void *lodge_push_(void *id, size_t id_size, lodge_member *member, 
 
 LODGE_BEGIN_C
 
-LODGE_API lodge_status lodge_owner_create_(void *owner, size_t owner_size,
-                                           lodge_describer declaration,
-                                           const lodge_options *options);
-LODGE_API lodge_status lodge_owner_create_state_(void *owner, size_t owner_size,
-                                                 lodge_describer declaration, const size_t *sizes,
-                                                 lodge_stream stream);
-LODGE_API lodge_status lodge_owner_turn_(void *target, void *source, size_t owner_size,
-                                         lodge_status (*turn)(lodge_member *root));
+LODGE_EAGER_API_ lodge_status lodge_owner_create_(void *owner, size_t owner_size,
+                                                  lodge_describer declaration,
+                                                  const lodge_options *options);
+LODGE_EAGER_API_ lodge_status lodge_owner_create_state_(void *owner, size_t owner_size,
+                                                        lodge_describer declaration,
+                                                        const size_t *sizes, lodge_stream stream);
+LODGE_EAGER_API_ lodge_status lodge_owner_turn_(void *target, void *source, size_t owner_size,
+                                                lodge_status (*turn)(lodge_member *root));
 LODGE_API lodge_status lodge_owner_free_(void *owner, size_t owner_size);
 LODGE_API lodge_status lodge_owner_upload_(void *owner, size_t owner_size, lodge_member *source,
                                            lodge_stream stream, bool wait);
 /* Release 1's programs call the one above. This one also refuses a copy of an owner that has been
  * sealed or reopened since, and so no longer has `source_tags`. */
-LODGE_API lodge_status lodge_owner_upload_as_(void *owner, size_t owner_size, lodge_member *source,
-                                              unsigned source_tags, lodge_stream stream, bool wait);
-LODGE_API lodge_status lodge_owner_download_(void *owner, size_t owner_size, lodge_member *source,
-                                             const lodge_options *options);
+LODGE_EAGER_API_ lodge_status lodge_owner_upload_as_(void *owner, size_t owner_size,
+                                                     lodge_member *source, unsigned source_tags,
+                                                     lodge_stream stream, bool wait);
+LODGE_EAGER_API_ lodge_status lodge_owner_download_(void *owner, size_t owner_size,
+                                                    lodge_member *source,
+                                                    const lodge_options *options);
 
 LODGE_END_C
 
