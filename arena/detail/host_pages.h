@@ -12,9 +12,9 @@ enum {
     HOST_HUGE_PAGE_BYTES = 2 << 20
 };
 
-/* Marks a large global array. The linker puts such a one behind the small variables, which then
- * share the pages that loading has touched. */
-#define HOST_LARGE_ZEROED __attribute__((__common__))
+/* Marks a large global array. The linker puts it behind the small variables, so that those
+ * share the pages that loading has touched. It starts on a page, so no part of one is wasted. */
+#define HOST_LARGE_ZEROED __attribute__((__common__, __aligned__(4096)))
 
 /* Whether `backend` is built in. Its memory is then private and pageable: a page costs nothing
  * until it is touched, and may be discarded. */

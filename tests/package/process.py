@@ -65,6 +65,14 @@ class Process(UsersTest):
         found = whose_in_a_module("malloc", flags=[self.need_jemalloc()])
         self.assertEqual(found, ["jemalloc", "libjemalloc.so.2"] * 2)
 
+    def test_gcc_binds_the_calls_that_build_a_group_as_the_program_loads(self):
+        if "clang" in succeed(need("cc"), "--version"):
+            self.skipTest("Clang has no attribute for it")
+        program = compile_with_pkg_config("every_type.c", "-Wl,-z,lazy", package="lodge-image")
+        relocations = succeed(need("readelf"), "--relocs", "--wide", program).splitlines()
+        (creation,) = (line for line in relocations if " lodge_owner_create_" in line)
+        self.assertIn("GLOB_DAT", creation)
+
     def test_every_library_loads_by_dlopen(self):
         for library in library_dir().glob("liblodge*.so"):
             succeed(need("python3"), "-c", "import ctypes, sys; ctypes.CDLL(sys.argv[1])", library)

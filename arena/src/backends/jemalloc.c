@@ -26,14 +26,14 @@ static bool program_has_jemalloc(void) { return mallocx && dallocx; }
 /* The private copy serves nobody else, so its first allocation runs cold, and takes as long as
  * filling several pages. Most programs build one group, and this place spares them that. It holds
  * one allocation at a time. Its pages cost nothing until they are touched. */
-HOST_LARGE_ZEROED _Alignas(LODGE_BLOCK_ALIGNMENT) char first_place[1 << 20];
-static atomic_bool is_first_place_taken;
+HOST_LARGE_ZEROED char first_host_place[1 << 20];
+static atomic_bool is_first_host_place_taken;
 
-/* A small allocation would keep the pages of an earlier, larger one out of use. */
+/* A small allocation is not put there, where it would keep a later group out. */
 static void *allocate_privately(size_t bytes, int flags) {
-    const bool fits = bytes <= sizeof first_place && bytes >= sizeof first_place / 16;
-    return fits && !atomic_exchange(&is_first_place_taken, true)
-               ? first_place
+    const bool fits = bytes <= sizeof first_host_place && bytes >= sizeof first_host_place / 16;
+    return fits && !atomic_exchange(&is_first_host_place_taken, true)
+               ? first_host_place
                : lodge_jemalloc_mallocx_(bytes, flags);
 }
 
@@ -50,8 +50,8 @@ static void release_to_jemalloc(void *context, lodge_memory memory, void *stream
     const int flags = MALLOCX_ALIGN(LODGE_BLOCK_ALIGNMENT);
     if (program_has_jemalloc())
         dallocx(memory.address, flags);
-    else if (memory.address == first_place)
-        is_first_place_taken = false;
+    else if (memory.address == first_host_place)
+        is_first_host_place_taken = false;
     else
         lodge_jemalloc_sdallocx_(memory.address, memory.bytes, flags);
 }

@@ -7,7 +7,7 @@ enum {
     RESERVE_BYTES = 1 << 20 /* the schemas of some 3,000 collections */
 };
 
-HOST_LARGE_ZEROED _Alignas(lodge_schema) char schema_reserve[RESERVE_BYTES];
+HOST_LARGE_ZEROED char schema_reserve[RESERVE_BYTES];
 
 /* A copy of `text` in the schema, after `prefix` and a dot unless that is null. */
 static const char *keep_text(lodge_schema *schema, const char *prefix, const char *text) {
