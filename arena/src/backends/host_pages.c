@@ -7,7 +7,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-size_t host_pages_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23 /* from Linux 5.14; older kernels refuse it, which does no harm */
+#endif
+
+size_t host_pages_size(void) { return (size_t)getpagesize(); }
 
 bool host_pages_suit(const lodge_backend *backend) { return backend->is_built_in; }
 
@@ -36,6 +40,11 @@ void host_pages_unmap(lodge_memory mapping, lodge_backend *backend) {
     lodge_memory_guard(mapping, NULL, 0, backend);
     atomic_fetch_sub_explicit(&backend->bytes_in_use, mapping.bytes, memory_order_relaxed);
     (void)munmap(mapping.address, mapping.bytes);
+}
+
+void host_pages_populate(void *address, size_t bytes) {
+    const size_t lead = (uintptr_t)address % host_pages_size();
+    (void)madvise((char *)address - lead, lead + bytes, MADV_POPULATE_WRITE);
 }
 
 void host_pages_discard(void *address, size_t bytes) {

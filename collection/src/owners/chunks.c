@@ -3,7 +3,8 @@
 #include "frugality.h"
 
 enum {
-    MOST_HEAP_BYTES = 32 << 20 /* a value that holds more is large; glibc stops reusing here too */
+    MOST_HEAP_BYTES = 32 << 20, /* a value that holds more is large; glibc stops reusing here too */
+    MOST_BYTES_AHEAD = 32 << 10 /* enough pages to repay a system call, and few enough to waste */
 };
 
 /* ---- Chunks ---- */
@@ -12,6 +13,16 @@ void chunks_expect_more(struct workspace *space, size_t bytes) {
     space->is_large |= space->is_built_in &&
                        space->held_bytes + space->store->block.bytes + bytes > MOST_HEAP_BYTES;
     space->is_frugal |= space->is_large;
+}
+
+/* The heap has warm pages only if it has been given some back. So a chunk that is larger than any
+ * before it in this process is likely to lie on new ones. */
+static bool is_largest_so_far(size_t bytes) {
+    static atomic_size_t largest;
+    if (bytes <= atomic_load_explicit(&largest, memory_order_relaxed))
+        return false;
+    atomic_store_explicit(&largest, bytes, memory_order_relaxed);
+    return true;
 }
 
 lodge_status chunk_add(struct chunk **fresh, struct workspace *space, size_t bytes,
@@ -29,6 +40,9 @@ lodge_status chunk_add(struct chunk **fresh, struct workspace *space, size_t byt
         free(chunk);
         return status;
     }
+    const bool is_worth_populating =
+        chunk->is_mapped ? !wants_huge_pages : space->is_built_in && is_largest_so_far(bytes);
+    chunk->populated = is_worth_populating ? 0 : SIZE_MAX;
     space->held_bytes += chunk->memory.bytes;
     *fresh = chunk;
     return status;
@@ -40,6 +54,15 @@ lodge_status chunk_remap(struct workspace *space, struct chunk *chunk, size_t by
     LODGE_TRY(host_pages_map(&chunk->memory, bytes, wants_huge_pages, space->backend));
     space->held_bytes += chunk->memory.bytes - old_bytes;
     return lodge_ok();
+}
+
+/* It never looks further ahead than the chunk is used, so a small group wastes little. */
+void chunk_populate(struct chunk *chunk, size_t offset) {
+    const size_t start = lodge_larger(offset, chunk->populated),
+                 ahead = lodge_smaller(chunk->used, MOST_BYTES_AHEAD);
+    chunk->populated = lodge_smaller(chunk->used + ahead, chunk->memory.bytes);
+    if (chunk->populated - start > host_pages_size())
+        host_pages_populate((char *)chunk->memory.address + start, chunk->populated - start);
 }
 
 static void release_if_unused(struct workspace *space, struct chunk *chunk) {

@@ -13,7 +13,8 @@ enum {
 
 struct chunk {
     lodge_memory memory;
-    size_t used; /* bytes, to the end of the last footprint */
+    size_t used;      /* bytes, to the end of the last footprint */
+    size_t populated; /* bytes that chunk_populate has dealt with, or need not */
     size_t resident_count;
     bool is_mapped, is_shared;
     bool has_holes;          /* where collections have moved away */
@@ -47,6 +48,9 @@ lodge_status chunk_add(struct chunk **fresh, struct workspace *space, size_t byt
 /* Resizes a mapped chunk. The caller must then point its residents to its new address. */
 lodge_status chunk_remap(struct workspace *space, struct chunk *chunk, size_t bytes,
                          bool wants_huge_pages);
+
+/* Gets the pages ready for items that are about to fill `chunk` from `offset` to its used end. */
+void chunk_populate(struct chunk *chunk, size_t offset);
 
 /* Makes `chunk`, which may be null, the one that small collections share from now on. */
 void chunk_set_open(struct workspace *space, struct chunk *chunk);

@@ -56,7 +56,7 @@ static bool has_room(const struct chunk *chunk, size_t bytes) {
 
 /* The last collection of the open chunk takes no more than it needs, since it can take more later
  * at no cost. Nothing is then wasted when the next one is placed behind it. */
-bool workspace_grow_quickly(struct workspace *space, lodge_member *collection, size_t needed) {
+static inline bool grow_at_end(struct workspace *space, lodge_member *collection, size_t needed) {
     struct chunk *chunk = space->open, **home = &space->homes[columns_number(collection)];
     const lodge_entry *entry = collection->entry;
     if (!chunk || entry->planes > 1)
@@ -78,6 +78,14 @@ bool workspace_grow_quickly(struct workspace *space, lodge_member *collection, s
         needed = lodge_smaller((bytes - LODGE_GUARD_BYTES) / entry->item_size, entry->max_size);
     collection->capacity = collection->stride = needed;
     guard_room(space, collection, collection->extent.data, needed);
+    return true;
+}
+
+bool workspace_grow_quickly(struct workspace *space, lodge_member *collection, size_t needed) {
+    if (!grow_at_end(space, collection, needed))
+        return false;
+    if (space->open->used > space->open->populated)
+        chunk_populate(space->open, chunk_offset_of(space->open, collection));
     return true;
 }
 
@@ -170,7 +178,7 @@ static size_t grown_capacity(const struct workspace *space, const lodge_member *
 
 lodge_status workspace_grow(struct workspace *space, lodge_member *collection, size_t needed,
                             bool is_exact) {
-    if (workspace_grow_quickly(space, collection, needed))
+    if (grow_at_end(space, collection, needed))
         return lodge_ok();
     const size_t capacity = is_exact ? needed : grown_capacity(space, collection, needed);
     if (space->callers_arena)
