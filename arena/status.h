@@ -127,10 +127,13 @@ static inline lodge_status lodge_failed_(lodge_status status) {
 /** Gives `status` with "subject: " before its message, if it is a failure. */
 LODGE_API lodge_status lodge_blame(const char *subject, lodge_status status);
 
-/* A call would copy the whole of a status in and out again, even for a success. */
-static inline lodge_status lodge_blame_inline_(const char *subject, lodge_status status) {
-    return status.code == LODGE_OK ? lodge_ok()
-                                   : lodge_fail(status.code, "%s: %s", subject, status.message);
+/* A call would copy the whole of a status in and out again, even for a success. So would this, if
+ * its parameter were not const or had its address taken. */
+static inline lodge_status lodge_blame_inline_(const char *subject, const lodge_status status) {
+    if (status.code == LODGE_OK)
+        return lodge_ok();
+    const lodge_status failure = status;
+    return lodge_fail(failure.code, "%s: %s", subject, failure.message);
 }
 /** @cond */
 #define lodge_blame(...) lodge_blame_inline_(__VA_ARGS__)
@@ -138,7 +141,7 @@ static inline lodge_status lodge_blame_inline_(const char *subject, lodge_status
 
 /** Sets `*first` to `next`, unless it has failed already. This is for clean-up that must go on
  * after a failure. */
-static inline void lodge_keep_first_failure(lodge_status *first, lodge_status next) {
+static inline void lodge_keep_first_failure(lodge_status *first, const lodge_status next) {
     if (first->code == LODGE_OK && next.code != LODGE_OK)
         *first = next;
 }

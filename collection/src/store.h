@@ -8,6 +8,7 @@
 
 #include "block/block.h"
 #include "block/contents.h"
+#include "pass_on.h"
 
 #include <lodge/arena/detail/kept_stream.h>
 

@@ -1,5 +1,7 @@
 #include "history.h"
 
+#include "../pass_on.h"
+
 #include <lodge/arena/detail/kept_stream.h>
 
 #include <pthread.h>
@@ -147,7 +149,7 @@ lodge_status history_end_copy(struct history *history, struct history_copy *copy
         free(copy);
     else
         remember_copy(history, copy, stream);
-    return status;
+    return pass_on(&status);
 }
 
 lodge_status history_wait_for_copies(struct history *history) {
@@ -166,7 +168,7 @@ lodge_status history_wait_for_copies(struct history *history) {
     }
     history->unfinished_count = history->copy_count;
     pthread_mutex_unlock(&history->lock);
-    return status;
+    return pass_on(&status);
 }
 
 bool history_has_copies(struct history *history) {

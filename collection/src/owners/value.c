@@ -39,7 +39,7 @@ lodge_status value_create(struct lodge_store **fresh, lodge_schema *schema,
         value_prepare(&(*fresh)->as.value, *fresh, options ? options->arena : NULL);
     if (status.code != LODGE_OK)
         store_destroy_unused(*fresh);
-    return status;
+    return pass_on(&status);
 }
 
 void value_destroy(struct lodge_store *store) {

@@ -6,7 +6,7 @@
 #include "../owners/state.h"
 #include "../owners/value.h"
 
-static void destroy(struct lodge_store *store) {
+void free_store(struct lodge_store *store) {
     switch (store->tags) {
     case STORE_VALUE:
         value_destroy(store);
@@ -20,14 +20,6 @@ static void destroy(struct lodge_store *store) {
     default:
         mirror_destroy(store);
     }
-}
-
-lodge_status free_unless_made(lodge_member **root, struct lodge_store *fresh, lodge_status status) {
-    if (status.code == LODGE_OK)
-        *root = fresh->members;
-    else
-        destroy(fresh);
-    return status;
 }
 
 /* Fails if work that uses the block may still be running. Its memory must not be reused then. */
@@ -48,6 +40,6 @@ lodge_status lodge_store_free(lodge_member *root) {
     if (store_number_of(root) != 0)
         return store_check_root(root, STORE_ANY_OWNER, "free");
     LODGE_TRY(end_use(root->store));
-    destroy(root->store);
+    free_store(root->store);
     return lodge_ok();
 }

@@ -24,7 +24,7 @@ static lodge_status lay_out(lodge_member *member, struct sizes_request request) 
     const lodge_status status = store->tags == STORE_STATE ? state_lay_out(store, store, capacities)
                                                            : value_lay_out(store, capacities);
     free(capacities);
-    return status;
+    return pass_on(&status);
 }
 
 /* ---- A host value ---- */

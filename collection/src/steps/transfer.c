@@ -37,21 +37,25 @@ static lodge_status allocate_like(struct lodge_store *to, const struct lodge_sto
     const lodge_status status =
         block_allocate(&to->block, from->block.bytes, to->tags == STORE_MIRROR, store_stream(to));
     if (status.code == LODGE_OK)
-        return status;
+        return lodge_ok();
     store_start_members(to); /* so that it can be freed */
     return lodge_blame(store_name(from), status);
 }
 
+/* A checked build's copy leaves out the guard zones, so those are zeroed first. */
+static lodge_status copy_to_new_block(struct lodge_store *to, const struct lodge_store *from) {
+    if (LODGE_CHECKED)
+        LODGE_TRY(
+            lodge_memory_fill(to->block.memory.address, 0, to->block.bytes, store_stream(to)));
+    return transfer_copy_block(to, from);
+}
+
 /* Queues the copy first, and sets the members of `to` while the bytes travel. */
 static lodge_status clone_block(struct lodge_store *to, const struct lodge_store *from) {
-    lodge_status status = LODGE_CHECKED ? lodge_memory_fill(to->block.memory.address, 0,
-                                                            to->block.bytes, store_stream(to))
-                                        : lodge_ok();
-    if (status.code == LODGE_OK)
-        status = transfer_copy_block(to, from);
+    const lodge_status status = copy_to_new_block(to, from);
     store_copy_members(to, from);
     store_protect(to);
-    return status;
+    return pass_on(&status);
 }
 
 /* ---- To a device ---- */

@@ -34,7 +34,7 @@ static void fill_owner(void *owner, size_t owner_size, lodge_member *root) {
 lodge_status lodge_owner_finish(void *owner, size_t owner_size, lodge_member *const *root,
                                 lodge_status status) {
     fill_owner(owner, owner_size, status.code == LODGE_OK ? *root : NULL);
-    return status;
+    return pass_on(&status);
 }
 
 lodge_status lodge_owner_create_(void *owner, size_t owner_size, lodge_describer declaration,
@@ -46,7 +46,7 @@ lodge_status lodge_owner_create_(void *owner, size_t owner_size, lodge_describer
         status = lodge_store_create(&root, schema, options);
     lodge_schema_release(schema);
     fill_owner(owner, owner_size, root);
-    return status;
+    return pass_on(&status);
 }
 
 lodge_status lodge_owner_create_state_(void *owner, size_t owner_size, lodge_describer declaration,
@@ -58,7 +58,7 @@ lodge_status lodge_owner_create_state_(void *owner, size_t owner_size, lodge_des
         status = lodge_store_create_state(&root, schema, sizes, stream);
     lodge_schema_release(schema);
     fill_owner(owner, owner_size, root);
-    return status;
+    return pass_on(&status);
 }
 
 lodge_status lodge_owner_turn_(void *to, void *from, size_t owner_size,
@@ -68,7 +68,7 @@ lodge_status lodge_owner_turn_(void *to, void *from, size_t owner_size,
     fill_owner(to, owner_size, status.code == LODGE_OK ? root : NULL);
     if (status.code == LODGE_OK)
         memset(from, 0, owner_size);
-    return status;
+    return pass_on(&status);
 }
 
 lodge_status lodge_owner_free_(void *owner, size_t owner_size) {
@@ -82,7 +82,7 @@ lodge_status lodge_owner_upload_(void *owner, size_t owner_size, lodge_member *s
     lodge_member *root = NULL;
     const lodge_status status = lodge_store_upload(&root, source, stream, wait);
     fill_owner(owner, owner_size, root);
-    return status;
+    return pass_on(&status);
 }
 
 lodge_status lodge_owner_upload_as_(void *owner, size_t owner_size, lodge_member *source,
@@ -98,5 +98,5 @@ lodge_status lodge_owner_download_(void *owner, size_t owner_size, lodge_member 
     lodge_member *root = NULL;
     const lodge_status status = lodge_store_download(&root, source, options);
     fill_owner(owner, owner_size, root);
-    return status;
+    return pass_on(&status);
 }
