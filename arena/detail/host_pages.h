@@ -29,7 +29,7 @@ lodge_status host_pages_map(lodge_memory *mapping, size_t bytes, bool wants_huge
                             lodge_backend *backend);
 void host_pages_unmap(lodge_memory mapping, lodge_backend *backend);
 
-/* Makes the pages of a range resident in one call, which takes two thirds of the time that a fault
+/* Makes the pages of a range resident together, which takes two thirds of the time that a fault
  * for each does. Their contents stay. It is only a hint, so it cannot fail. */
 void host_pages_populate(void *address, size_t bytes);
 

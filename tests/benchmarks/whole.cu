@@ -147,7 +147,7 @@ double first_whole_against_each(bool with_lodge, size_t table_count) {
 const first_time first("whole", first_whole), first_each("whole-each", first_whole_against_each);
 
 const row rows[] = {
-    {"first-whole", needs::gpu, 0.7, [] { return first.worst_of({64}, 15); }},
+    {"first-whole", needs::gpu, 0.7, [] { return first.worst_of({64}, 31); }},
     {"first-whole-each", needs::gpu, 0, [] { return first_each.worst_of({64}, 5); }},
     {"whole-64-each", needs::gpu, 0, whole_64_against_each},
     {"whole-64", needs::gpu, 0.9, [] { return whole_64(false); }},

@@ -1,5 +1,5 @@
-lodge_add_test(collection SOURCES adopt.c build.c describe.c growth.c model.c peak.c resets.c
-                                  schema.c seal.c)
+lodge_add_test(collection SOURCES adopt.c build.c describe.c growth.c model.c pages.c peak.c
+                                  resets.c schema.c seal.c)
 lodge_add_test(modules SOURCES modules.c)
 lodge_add_test(modules_cpp SOURCES modules.cpp)
 if(TARGET lodge::image)

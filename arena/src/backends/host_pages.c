@@ -1,4 +1,4 @@
-/* Mapping, resizing and discarding pages of host memory. */
+/* Mapping, resizing, populating and discarding pages of host memory. */
 #include "host.h"
 
 #include <lodge/arena/detail/host_pages.h>
@@ -43,8 +43,14 @@ void host_pages_unmap(lodge_memory mapping, lodge_backend *backend) {
 }
 
 void host_pages_populate(void *address, size_t bytes) {
-    const size_t lead = (uintptr_t)address % host_pages_size();
-    (void)madvise((char *)address - lead, lead + bytes, MADV_POPULATE_WRITE);
+    const size_t page = host_pages_size(), lead = (uintptr_t)address % page;
+    if (bytes <= page) /* a fault is as quick */
+        return;
+    /* Other threads cannot map or unmap memory during a call, so none is long. */
+    for (size_t done = 0; done < lead + bytes; done += HOST_HUGE_PAGE_BYTES)
+        (void)madvise((char *)address - lead + done,
+                      lodge_smaller(lead + bytes - done, HOST_HUGE_PAGE_BYTES),
+                      MADV_POPULATE_WRITE);
 }
 
 void host_pages_discard(void *address, size_t bytes) {

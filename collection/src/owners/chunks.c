@@ -61,8 +61,7 @@ void chunk_populate(struct chunk *chunk, size_t offset) {
     const size_t start = lodge_larger(offset, chunk->populated),
                  ahead = lodge_smaller(chunk->used, MOST_BYTES_AHEAD);
     chunk->populated = lodge_smaller(chunk->used + ahead, chunk->memory.bytes);
-    if (chunk->populated - start > host_pages_size())
-        host_pages_populate((char *)chunk->memory.address + start, chunk->populated - start);
+    host_pages_populate((char *)chunk->memory.address + start, chunk->populated - start);
 }
 
 static void release_if_unused(struct workspace *space, struct chunk *chunk) {

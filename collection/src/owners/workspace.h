@@ -36,10 +36,11 @@ void workspace_clear(struct workspace *space);
 
 /* Gives `collection` room for `needed` items, which is past its capacity and within its limit.
  * This is the usual case, which moves nothing and has no status to pass around. It says whether it
- * was enough. */
+ * was enough. The room may become resident, so it is for items that are about to be written. */
 bool workspace_grow_quickly(struct workspace *space, lodge_member *collection, size_t needed);
 
-/* The same in any case. If `is_exact` it adds no room for later growth. */
+/* The same in any case, and it touches no spare page. If `is_exact` it adds no room for later
+ * growth. */
 lodge_status workspace_grow(struct workspace *space, lodge_member *collection, size_t needed,
                             bool is_exact);
 

@@ -106,15 +106,17 @@ static lodge_status add_entry(lodge_schema *schema, const lodge_field *field, co
     return lodge_ok();
 }
 
-/* A schema that is kept comes from static memory while that lasts. It then costs no system call,
- * and a program that counts its heap does not see it left over. Unused pages cost nothing. */
-static lodge_schema *allocate_zeroed(size_t bytes, bool is_kept) {
+/* A schema that is kept comes from static memory while that lasts, so a program that counts its
+ * heap does not see it left over. Those pages are new, and `filled_bytes` of them will be written.
+ */
+static lodge_schema *allocate_zeroed(size_t bytes, size_t filled_bytes, bool is_kept) {
     static atomic_size_t used;
     bytes = lodge_align_up(bytes, _Alignof(lodge_schema));
     const size_t offset = is_kept ? atomic_fetch_add(&used, bytes) : RESERVE_BYTES;
     if (offset + bytes > RESERVE_BYTES)
         return calloc(1, bytes);
     lodge_schema *schema = (lodge_schema *)(schema_reserve + offset);
+    host_pages_populate(schema, filled_bytes);
     schema->is_static = true;
     return schema;
 }
@@ -123,10 +125,11 @@ static lodge_schema *allocate_zeroed(size_t bytes, bool is_kept) {
 static lodge_schema *allocate_schema(schema_tally tally, bool is_kept) {
     const size_t slot_count = 3 * tally.entries, plan_count = tally.fields + tally.alternatives;
     const size_t text_bytes = lodge_align_up(tally.text_bytes, _Alignof(field_plan));
-    const size_t bytes = sizeof(lodge_schema) + tally.fields * sizeof(lodge_field) +
-                         plan_count * sizeof(field_plan) + tally.entries * sizeof(lodge_entry) +
-                         (slot_count + tally.entries) * sizeof(void *) + text_bytes;
-    lodge_schema *schema = allocate_zeroed(bytes, is_kept);
+    const size_t filled_bytes = sizeof(lodge_schema) + tally.fields * sizeof(lodge_field) +
+                                tally.entries * sizeof(lodge_entry) +
+                                (slot_count + tally.entries) * sizeof(void *) + text_bytes;
+    lodge_schema *schema =
+        allocate_zeroed(filled_bytes + plan_count * sizeof(field_plan), filled_bytes, is_kept);
     if (!schema)
         return NULL;
     atomic_init(&schema->references, 1);
