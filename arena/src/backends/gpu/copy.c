@@ -1,7 +1,8 @@
 /* Copies. The vendor sends pageable memory by first copying it to a pinned buffer of its own, and
- * the link stands idle until that is full. So an upload of middling size sends its last third by
- * itself: the rest travels while that third is being copied. More pieces gain nothing, since each
- * costs a call, and a pinned buffer of Lodge's own is no quicker to fill. */
+ * the link stands idle until that is full. So an upload of middling size sends its last quarter by
+ * itself: the link is some three times as fast as that copy, so the rest travels meanwhile. More
+ * pieces gain nothing, since each costs a call, and a pinned buffer of Lodge's own is no quicker to
+ * fill. */
 #include "memory.h"
 
 enum {
@@ -29,5 +30,5 @@ lodge_status gpu_copy(void *context, void *to, const void *from, size_t bytes, v
 lodge_status gpu_upload(void *context, void *to, const void *from, size_t bytes, void *stream) {
     const bool is_split = bytes >= LEAST_SPLIT_BYTES && bytes <= MOST_SPLIT_BYTES;
     return copy_in_two(context, to, from, bytes,
-                       is_split ? lodge_align_up(bytes - bytes / 3, PAGE_BYTES) : bytes, stream);
+                       is_split ? lodge_align_up(bytes - bytes / 4, PAGE_BYTES) : bytes, stream);
 }
