@@ -46,7 +46,7 @@ void host_pages_populate(void *address, size_t bytes) {
     const size_t page = host_pages_size(), lead = (uintptr_t)address % page;
     if (bytes <= page) /* a fault is as quick */
         return;
-    /* Other threads cannot map or unmap memory during a call, so none is long. */
+    /* Other threads cannot map or unmap memory during a call, so a long range goes in pieces. */
     for (size_t done = 0; done < lead + bytes; done += HOST_HUGE_PAGE_BYTES)
         (void)madvise((char *)address - lead + done,
                       lodge_smaller(lead + bytes - done, HOST_HUGE_PAGE_BYTES),

@@ -15,8 +15,8 @@ void chunks_expect_more(struct workspace *space, size_t bytes) {
     space->is_frugal |= space->is_large;
 }
 
-/* The heap has warm pages only if it has been given some back. So a chunk that is larger than any
- * before it in this process is likely to lie on new ones. */
+/* The heap has resident pages to hand out only where memory was freed. So a chunk that is larger
+ * than any before it in this process is likely to lie on new pages. This also notes its size. */
 static bool is_largest_so_far(size_t bytes) {
     static atomic_size_t largest;
     if (bytes <= atomic_load_explicit(&largest, memory_order_relaxed))

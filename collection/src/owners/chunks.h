@@ -14,7 +14,7 @@ enum {
 struct chunk {
     lodge_memory memory;
     size_t used;      /* bytes, to the end of the last footprint */
-    size_t populated; /* bytes that chunk_populate has dealt with, or need not */
+    size_t populated; /* where chunk_populate goes on from; SIZE_MAX if it is never needed */
     size_t resident_count;
     bool is_mapped, is_shared;
     bool has_holes;          /* where collections have moved away */
